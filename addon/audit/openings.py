@@ -45,11 +45,12 @@ class Slice:
             if each.z_max > self._low and each.z_min < self._high and abs(each.normal[2]) < 0.5
             and each.body.is_on(capsule.mask, capsule.excluded)
         ]  # fmt: skip
-        sides = sorted((self._nearest(each, self._from) for each in walls), key=lambda side: side.distance)
+        # The broad phase may return more than it was asked for, and the result must not depend on that.
+        within = (each for each in walls if each.separation(x, y, self._low, self._high)[0] <= reach)
+        sides = sorted((self._nearest(each, self._from) for each in within), key=lambda side: side.distance)
         by_sector: dict[int, _Side] = {}
         for side in sides:
-            if side.distance <= reach:
-                by_sector.setdefault(round(atan2(side.point[1] - y, side.point[0] - x) / (2 * pi) * _SECTORS), side)
+            by_sector.setdefault(round(atan2(side.point[1] - y, side.point[0] - x) / (2 * pi) * _SECTORS), side)
         self._seen = list(by_sector.values())
         self._walls = list(dict.fromkeys(side.triangle for side in self._seen + sides[:_MOST_TRIANGLES]))
 
