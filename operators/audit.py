@@ -10,13 +10,13 @@ from bpy.types import Collection, Context, Event, Object, Operator
 
 from ..addon.blender.audit.markers import MARKER_KINDS, add_marker
 from ..addon.blender.audit.results import SceneAudit, last_audit
-from ..addon.blender.draw.space import redraw_viewports
+from ..addon.blender.gpu.space import redraw_viewports
 from ..addon.blender.scene_presets import user_path
 from ..addon.blender.scene_settings import PROFILE_ITEMS, read_settings
 from ..addon.blender.walk.session import Session
 from ..addon.errors import InputError
-from ..addon.presets.engines import import_preset, profile_preset
-from ..addon.presets.preset import Preset
+from ..addon.formats.engines import import_preset, profile_preset
+from ..addon.formats.preset import Preset
 from . import audit_findings
 from . import audit_ids as ids
 from .adding import Adding
@@ -184,8 +184,8 @@ class FOOTFALL_OT_audit_export(Reporting, Operator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
-        from ..addon.presets.audit_page import write_page
-        from ..addon.presets.audit_report import write_report
+        from ..addon.formats.audit_page import write_page
+        from ..addon.formats.audit_report import write_report
 
         path, job = user_path(self.filepath), last_audit(context.scene).job
         if path.suffix.lower() == ".json":

@@ -8,7 +8,7 @@ from mathutils import Euler, Vector
 
 from ..addon.blender.audit.intended import apply_marks, set_intended
 from ..addon.blender.audit.results import chosen_finding, last_audit
-from ..addon.blender.draw.space import redraw_viewports
+from ..addon.blender.gpu.space import redraw_viewports
 from ..addon.blender.scene_settings import read_settings
 from ..addon.blender.units import to_metres
 from . import audit_ids as ids
@@ -40,7 +40,9 @@ class FOOTFALL_OT_finding_frame(Reporting, Operator):
         centre = Vector(finding.position) + Vector((0, 0, size / 2))
         turn = Euler((radians(60), 0, radians(finding.approach[1]))).to_quaternion()
         # Indoors the view stays on this side of the walls and the ceiling.
-        wall = audit.job.brief.world.ray(to_metres(centre, 1.0), to_metres(turn @ Vector((0, 0, 1)), 1.0), 4 * size)
+        wall = audit.job.audit_input.world.ray(
+            to_metres(centre, 1.0), to_metres(turn @ Vector((0, 0, 1)), 1.0), 4 * size
+        )
         view.view_perspective = "PERSP"
         view.view_location, view.view_rotation = centre / audit.scale, turn
         view.view_distance = (0.9 * wall.distance if wall else 4 * size) / audit.scale
@@ -60,7 +62,7 @@ class FOOTFALL_OT_finding_watch(FindingWalk, Operator):
     def starting_point(self, context: Context) -> "Route":
         from ..addon.audit.watching import watchable
 
-        return watchable(chosen_finding(context).route, last_audit(context.scene).job.brief)
+        return watchable(chosen_finding(context).route, last_audit(context.scene).job.audit_input)
 
 
 class FOOTFALL_OT_finding_walk(FindingWalk, Operator):

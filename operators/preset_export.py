@@ -13,8 +13,8 @@ from ..addon.blender.export_on_save import remember
 from ..addon.blender.scene_presets import scene_engine, scene_preset, user_path
 from ..addon.blender.scene_settings import ENGINES
 from ..addon.errors import InputError
-from ..addon.presets.engines import DIALECTS, export_preset, plan_export
-from ..addon.presets.engines.dialects import ENGINE_OF_EXTENSION, EXTENSIONS
+from ..addon.formats.engines import DIALECTS, export_preset, plan_export
+from ..addon.formats.engines.dialects import ENGINE_OF_EXTENSION, EXTENSIONS
 from . import ids
 from .paths import beside_blend, path_property
 from .reporting import Reporting, Result

@@ -9,8 +9,8 @@ from bpy_extras.io_utils import ImportHelper
 
 from ..addon.blender.scene_presets import apply_preset, remove_from_menu, save_to_menu, user_path
 from ..addon.blender.scene_settings import PROFILE_ITEMS
-from ..addon.presets.engines import import_preset, profile_preset
-from ..addon.presets.preset import Preset
+from ..addon.formats.engines import import_preset, profile_preset
+from ..addon.formats.preset import Preset
 from . import ids
 from .paths import path_property
 from .preset_export import FOOTFALL_OT_preset_export

@@ -25,7 +25,7 @@ def _route(operator: Any, context: Context) -> "Route":
 
 
 def _read(operator: Any) -> "Route":
-    from ..addon.presets.route import read_route
+    from ..addon.formats.route import read_route
 
     route, warnings = read_route(user_path(operator.filepath))
     for warning in warnings:
@@ -57,7 +57,7 @@ class FOOTFALL_OT_route_save(Reporting, Operator, ExportHelper):
         return set(ExportHelper.invoke(self, context, event))
 
     def run(self, context: Context) -> None:
-        from ..addon.presets.route import write_route
+        from ..addon.formats.route import write_route
 
         write_route(user_path(self.filepath), _last_route(context))
         self.report({"INFO"}, f"Saved {self.filepath}")

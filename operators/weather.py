@@ -14,8 +14,8 @@ from ..addon.blender.weather.presets import apply_weather, scene_weather
 from ..addon.blender.weather.preview import Preview, running
 from ..addon.blender.weather.words import clock_text, title
 from ..addon.errors import InputError
-from ..addon.presets.files import write_text
-from ..addon.presets.weather import WeatherPreset, options_text, read_weather, timeline_text
+from ..addon.formats.files import write_text
+from ..addon.formats.weather import WeatherPreset, options_text, read_weather, timeline_text
 from ..addon.weather import timeline
 from ..addon.weather.timeline import MOST_HOURS
 from .paths import beside_blend, path_property

@@ -4,11 +4,10 @@ from collections.abc import Callable, Generator
 from math import dist, hypot
 from typing import NamedTuple
 
-from ..collision import Vec3
 from ..motion import Player, Route, State
-from ..motion.planes import along
+from ..vectors import Vec3, bearing, subtract
 from .graph import Moment
-from .trip import Pilot, bearing
+from .trip import Pilot
 
 _TICKS_BETWEEN_PAUSES = 100
 _PATH_SPACING = 0.4
@@ -34,7 +33,7 @@ class Claim(NamedTuple):
         heading = moment.commands[-1].heading if moment.commands else 0.0
         while self.kind == "fall" and moment.before:
             moment = moment.before
-            x, y, _ = along(self.position, moment.state.position, -1.0)
+            x, y, _ = subtract(self.position, moment.state.position)
             if hypot(x, y) > 1.0 and moment.state.footing:
                 return moment.state.position, bearing(x, y)
         return moment.state.position, heading

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..collision import Vec3
 from ..settings import Settings
+from ..vectors import Vec3
 from .graph import CELL
 from .nearness import Nearby, area_of, middle_of
 from .report import Report, Spot
-from .run import Audit, Brief
+from .run import Audit, AuditInput
 
 _LEAST_CELLS = 3  # Fewer are the chance of where a jump landed.
 
@@ -34,11 +34,11 @@ class Side(NamedTuple):
 class Job:
     """An audit, and if there is a rival, the same audit with the rival's settings and the difference."""
 
-    def __init__(self, brief: Brief, name: str = "", rival: tuple[str, Settings] | None = None) -> None:
-        self.brief = brief
+    def __init__(self, audit_input: AuditInput, name: str = "", rival: tuple[str, Settings] | None = None) -> None:
+        self.audit_input = audit_input
         self.comparison: tuple[Side, Side] | None = None
         self._names = (name, rival[0] if rival and rival[0] != name else f"{name} (other)")
-        self._audits = [Audit(brief), *([Audit(replace(brief, settings=rival[1]))] if rival else [])]
+        self._audits = [Audit(audit_input), *([Audit(replace(audit_input, settings=rival[1]))] if rival else [])]
         self.current = self._audits[0]
 
     @property
@@ -56,7 +56,7 @@ class Job:
             yield from audit.steps()
         if len(self._audits) == 2 and (other := self._audits[1].report):
             # A thinner player gets that much closer to every wall, which is no news.
-            radii = [audit.brief.settings.capsule_radius for audit in self._audits]
+            radii = [audit.audit_input.settings.capsule_radius for audit in self._audits]
             reach = 1.2 * CELL + abs(radii[0] - radii[1]) * 1.5
             own = _side(self._names[0], self.report, other, reach)
             yield

@@ -4,7 +4,8 @@ from collections.abc import Collection, Generator, Iterator
 from itertools import chain, islice
 from math import ceil, floor, inf
 
-from ..arrays import np
+import numpy as np
+
 from .graph import CELL
 from .jumper import Jumper, Target
 from .search import Search, Work

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from math import dist
 
-from ..collision import Vec3
+from ..vectors import Vec3
 from .claims import Claim, Intended
 from .nearness import Nearby
 from .search import Fall

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import dist, hypot
 
 from ..motion import State, explain
-from ..motion.planes import along
-from ..motion.state import DOWN, UP, ZERO
+from ..vectors import DOWN, UP, add_scaled, scaled, subtract
 from .claims import Claim, Intended
 from .graph import CELL, Moment
 from .report import Goal
@@ -48,7 +47,7 @@ class Goals:
     def _go_to(self, origin: Moment, goal: Goal) -> Work:
         trip = self._search.trip(origin)
         trip.walk_to(*goal.position[:2], 0.5)
-        floats = not self._capsule.ray(along(goal.position, UP, _SUNK), DOWN, _SUNK + CELL)
+        floats = not self._capsule.ray(add_scaled(goal.position, UP, _SUNK), DOWN, _SUNK + CELL)
         if not self._touched(trip, goal, in_air=floats) and floats and trip.state.footing:
             trip.stop()
             trip.jump_to(goal.position)
@@ -79,9 +78,9 @@ class Goals:
         if hypot(to_x - x, to_y - y) > self._capsule.radius + _ARM or not -_SUNK <= to_z - z <= state.height + _ARM:
             return False
         centre = (x, y, z + state.height / 2)
-        line = along((to_x, to_y, max(to_z + 0.05, z + _SUNK)), centre, -1.0)
+        line = subtract((to_x, to_y, max(to_z + 0.05, z + _SUNK)), centre)
         length = hypot(*line)
-        return length < 1e-6 or not self._capsule.ray(centre, along(ZERO, line, 1 / length), length)
+        return length < 1e-6 or not self._capsule.ray(centre, scaled(line, 1 / length), length)
 
     def _nearest_approach(self, goal: Goal) -> tuple[Moment, str, str]:
         """With the name of what is in the way, and a sentence about it."""
@@ -98,10 +97,10 @@ class Goals:
         moment = trip.moment()
         if trip.commands and (found := explain(self._pilot.controller, trip.state, trip.commands[-1])):
             return moment, found.body.label, f"Blocked by {found.body.label} ({found.reason})"
-        centre = along(trip.state.position, UP, trip.state.height / 2)
-        line = along(along(goal.position, UP, 0.05), centre, -1.0)  # Just above it, to miss the floor that it is on.
+        centre = add_scaled(trip.state.position, UP, trip.state.height / 2)
+        line = subtract(add_scaled(goal.position, UP, 0.05), centre)  # Just above it, to miss the floor that it is on.
         length = max(hypot(*line), 1e-9)
-        hit = self._capsule.ray(centre, along(ZERO, line, 1 / length), length)
+        hit = self._capsule.ray(centre, scaled(line, 1 / length), length)
         name = hit.triangle.body.label if hit else ""
         height = f"It is {abs(rise):.1f} m {'higher' if rise > 0 else 'lower'}" if abs(rise) > CELL else ""
         return moment, name, ". ".join(filter(None, (height, name and f"{name} is in the way")))

@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil, dist, floor, hypot, radians, tan
 
-from ..collision import Vec3
 from ..motion import Command, Controller, Route, RouteStep, State
-from ..motion.ground import flatness_limit
-from ..motion.planes import along
-from ..motion.state import DOWN, UP
+from ..motion.motor.ground import flatness_limit
+from ..vectors import DOWN, UP, Vec3, add_scaled, subtract
 
 CELL = 0.5
 WALK, CROUCH, JUMP = range(3)  # What a move asks of the player, least first.
@@ -110,7 +108,7 @@ class Graph:
         """Whether unbroken ground, with nothing on it that the player would not step over, joins two states."""
         if not (one.footing and other.footing):
             return False
-        controller, move = self._controller, along(other.position, one.position, -1.0)
+        controller, move = self._controller, subtract(other.position, one.position)
         capsule, settings, footings = controller.capsule, controller.settings, (one.footing, other.footing)
         steppable = all(
             each.normal[2] >= self._tread and each.contact.triangle.body.layers & settings.stair_detection_mask
@@ -124,12 +122,12 @@ class Graph:
             return False
         height = min(one.height, other.height)
         slack = min(slack, max(0.0, height - 2 * capsule.radius))
-        if capsule.sweep(along(one.position, UP, slack), height - slack, move)[2]:
+        if capsule.sweep(add_scaled(one.position, UP, slack), height - slack, move)[2]:
             return False
         hover = capsule.radius * (1 / max(0.1, min(each.normal[2] for each in footings)) - 1)
         count = max(2, ceil(hypot(*move) / capsule.radius))
         for index in range(1, count):
-            above = along(along(one.position, UP, slack), move, index / count)
+            above = add_scaled(add_scaled(one.position, UP, slack), move, index / count)
             ground = capsule.probe(above, DOWN, 2 * slack + hover + 0.01, capsule.mask)
             if ground is None or ground.normal[2] < controller.ground.walkable:
                 return False
@@ -175,7 +173,7 @@ class Graph:
         if abs(rise) <= limit:
             return True
         nx, ny, nz = known.footing.normal
-        dx, dy, _ = along(state.position, known.position, -1.0)
+        dx, dy, _ = subtract(state.position, known.position)
         return nz > 0.1 and abs(rise + (nx * dx + ny * dy) / nz) <= min(limit, 0.05)
 
     def _nothing_between(self, one: State, other: State) -> bool:
@@ -183,8 +181,8 @@ class Graph:
             one, other = other, one
         capsule = self._controller.capsule
         lift = max(0.0, min(self._controller.ground.limit, one.height - 2 * capsule.radius))
-        move = along(other.position, one.position, -1.0)
-        return capsule.sweep(along(one.position, UP, lift), one.height - lift, move)[1] > 0.99
+        move = subtract(other.position, one.position)
+        return capsule.sweep(add_scaled(one.position, UP, lift), one.height - lift, move)[1] > 0.99
 
 
 def spread(starts: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> set[int]:

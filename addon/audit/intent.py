@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..arrays import Array, np
-from ..collision import Vec3
+import numpy as np
+
+from ..arrays import Array
+from ..vectors import Vec3
 from .nearness import Nearby
 from .report import Finding
 

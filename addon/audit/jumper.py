@@ -6,15 +6,15 @@ from itertools import islice, product
 from math import dist, floor, hypot, inf, pi
 from typing import Any
 
-from ..arrays import Array, np
-from ..collision import Vec3
-from ..motion.placing import push_out
-from ..motion.planes import along
-from ..motion.state import UP
+import numpy as np
+
+from ..arrays import Array
+from ..motion.motor.placing import push_out
+from ..vectors import UP, Vec3, add_scaled, bearing, scaled, subtract
 from .graph import CELL, Moment, cell_of
 from .search import Search, Work
 from .survey import BLOCK, Block, Survey
-from .trip import CAREFUL, Trip, bearing
+from .trip import CAREFUL, Trip
 
 _LONGEST_JUMP = 24.0
 _LAUNCHES_AT_A_TIME = 2
@@ -176,7 +176,7 @@ class Jumper:
         if not target.is_placed:
             target.is_placed, target.launches = True, _MOST_LAUNCHES
             capsule, settings, height = self._controller.capsule, self._pilot.settings, self._pilot.lowest_height
-            free = push_out(capsule, settings, along(target.point, UP, capsule.radius / 2), height)
+            free = push_out(capsule, settings, add_scaled(target.point, UP, capsule.radius / 2), height)
             if free is None or hypot(free[0] - target.point[0], free[1] - target.point[1]) > capsule.radius:
                 return False
             rest, _, hit = capsule.sweep(free, height, (0.0, 0.0, -1.5 * capsule.radius))
@@ -197,18 +197,18 @@ class Jumper:
         """Whether a line from somewhere in a jump's rise reaches the player's middle at the target."""
         capsule, pilot, start = self._controller.capsule, self._pilot, origin.state.position
         half = pilot.lowest_height / 2
-        feet, end = along(start, UP, half), along(target.point, UP, half)
+        feet, end = add_scaled(start, UP, half), add_scaled(target.point, UP, half)
         ceiling = capsule.ray(feet, UP, pilot.jump_height + half)
         highest = ceiling.distance - half if ceiling else pilot.jump_height
         needed = end[2] - feet[2] - pilot.catch
         if needed > highest + 0.05:
             return False
         for lift in dict.fromkeys((highest, min(highest, max(0.0, needed + pilot.catch)))):
-            eye = along(feet, UP, lift)
-            line = along(end, eye, -1.0)
+            eye = add_scaled(feet, UP, lift)
+            line = subtract(end, eye)
             length = hypot(*line)
             # From the target's end, where most lines are soon stopped.
-            if length < 1e-6 or not capsule.ray(end, along((0.0, 0.0, 0.0), line, -1 / length), length):
+            if length < 1e-6 or not capsule.ray(end, scaled(line, -1 / length), length):
                 return True
         return False
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ..motion import Blockage, Command, Controller, State, explain
-from ..motion.state import to_world
 from ..settings import Settings
+from ..vectors import to_world
 
 MARGIN = 0.25  # Of the limit.
 

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Generator
 from math import hypot
 
-from ..collision import Vec3
 from ..motion import Controller, State
+from ..vectors import Vec3
 from .claims import Claim, Intended
 from .graph import CELL, CROUCH, JUMP, WALK, Cell, Graph, Moment, cell_of, centre_of
 from .limits import eased

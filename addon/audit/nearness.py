@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from math import floor, hypot
 
-from ..collision import Vec3
+from ..vectors import Vec3
 from .graph import CELL, cell_of, spread
 
 

@@ -5,7 +5,8 @@ from itertools import combinations
 from math import atan2, dist, hypot, pi
 from typing import NamedTuple
 
-from ..collision import Capsule, Triangle, Vec3
+from ..collision import Capsule, Triangle
+from ..vectors import Vec3
 
 Point = tuple[float, float]
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from math import dist
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ..collision import Vec3
+from ..vectors import Vec3
 
 if TYPE_CHECKING:
     from ..motion import Route

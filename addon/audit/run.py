@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
 
-from ..collision import Vec3, World
+from ..collision import World
 from ..errors import InputError
 from ..motion import Command, Controller, Footing, Route, State
 from ..motion.passages import Passages
-from ..motion.planes import dot
 from ..settings import Settings
 from ..settings.controller import shared_values
+from ..vectors import Vec3, dot
 from .claims import Claim, replayed
 from .escapes import Escapes
 from .falls import fall_claims
@@ -32,7 +32,7 @@ _ACCESS: tuple[Access, ...] = ("walk", "crouch", "jump")
 
 
 @dataclass(frozen=True)
-class Brief:
+class AuditInput:
     """Everything that an audit's result depends on."""
 
     world: World
@@ -48,15 +48,15 @@ class Brief:
 class Audit:
     """Iterate over `steps` to the end, and `report` is there."""
 
-    def __init__(self, brief: Brief) -> None:
-        self.brief = brief
+    def __init__(self, audit_input: AuditInput) -> None:
+        self.audit_input = audit_input
         self.report: Report | None = None
         self.stage = "Exploring"
         self.progress = 0.0  # An estimate from 0 to 1 that never goes back.
-        self._pilot = Pilot(Controller(brief.world, brief.settings), brief.passages)
+        self._pilot = Pilot(Controller(audit_input.world, audit_input.settings), audit_input.passages)
         self._search = search = Search(self._pilot)
         start = self._land_on_spawn()
-        self._walker, self._jumper, self._goals = Walker(search), Jumper(search), Goals(search, brief.goals)
+        self._walker, self._jumper, self._goals = Walker(search), Jumper(search), Goals(search, audit_input.goals)
         self._escapes = Escapes(search, self._jumper)
         self._started = 0.0
         search.add_place(start)
@@ -72,7 +72,7 @@ class Audit:
         return self.report
 
     def steps(self) -> Work:
-        search, brief = self._search, self.brief
+        search, audit_input = self._search, self.audit_input
         complete, self._started = True, time.monotonic()
         for _ in search.work():
             spent = self._spent()
@@ -93,7 +93,7 @@ class Audit:
         self._advance(0.85)
         graph, manners = search.graph, search.graph.manners()
         yield
-        report = Report(brief.spawn, complete, self._pilot.ticks, self._spots(manners), self._walker.walls)
+        report = Report(audit_input.spawn, complete, self._pilot.ticks, self._spots(manners), self._walker.walls)
         yield
         traps, intended = self._escapes.traps(self._goals.places), self._is_intended
         stops = self._walker.stops
@@ -103,7 +103,7 @@ class Audit:
             stops = [stop for stop in stops if stop.moment.state.position not in unfinished]
         claims = [
             *fall_claims(search.falls.values(), intended),
-            *trap_claims(graph, traps, bool(brief.goals), intended),
+            *trap_claims(graph, traps, bool(audit_input.goals), intended),
             *self._goals.claims(complete, intended),
             *(yield from NearMisses(self._pilot, graph, manners).claims(stops, intended)),
             *flipped_claims(graph, intended),
@@ -127,7 +127,7 @@ class Audit:
                 ))  # fmt: skip
             else:
                 _note_failure(report, f"{TITLES[claim.kind].lower()} at {point_text(claim.position)}")
-        for goal in self.brief.goals:
+        for goal in self.audit_input.goals:
             proof = None
             if moment := self._goals.reached.get(goal.name):
                 proof = self._route(moment)
@@ -145,33 +145,33 @@ class Audit:
         return trip.moment()
 
     def _route(self, moment: Moment) -> Route:
-        route = moment.route(self.brief.spawn)
-        route.settings, route.scale = shared_values(self.brief.settings), self.brief.scale
+        route = moment.route(self.audit_input.spawn)
+        route.settings, route.scale = shared_values(self.audit_input.settings), self.audit_input.scale
         return route
 
     def _land_on_spawn(self) -> Moment:
-        brief, capsule = self.brief, self._pilot.controller.capsule
-        if not any(body.is_on(capsule.mask, capsule.excluded) for body in brief.world.bodies):
+        audit_input, capsule = self.audit_input, self._pilot.controller.capsule
+        if not any(body.is_on(capsule.mask, capsule.excluded) for body in audit_input.world.bodies):
             raise InputError("Nothing in this level collides with the player, so there is nothing to audit")
-        trip = self._search.trip(Moment(self._pilot.controller.spawn(brief.spawn)))
+        trip = self._search.trip(Moment(self._pilot.controller.spawn(audit_input.spawn)))
         trip.tick(Command())
         trip.land(Command())
         if trip.state.killed_by:
             raise InputError(f"From the spawn the player is at once in the kill volume {trip.state.killed_by}")
         if trip.state.respawned:
-            raise InputError(f"There is no floor to stand on under the spawn at {point_text(brief.spawn)}")
+            raise InputError(f"There is no floor to stand on under the spawn at {point_text(audit_input.spawn)}")
         return trip.moment()
 
     def _spent(self) -> float:
         """The share of the budget that has been used."""
-        budget = self.brief.budget
+        budget = self.audit_input.budget
         return max(self._pilot.ticks / budget.ticks, (time.monotonic() - self._started) / (budget.seconds or inf))
 
     def _advance(self, progress: float) -> None:
         self.progress = max(self.progress, progress)
 
     def _is_intended(self, point: Vec3) -> bool:
-        return any(volume.holds(point) for volume in self.brief.intended)
+        return any(volume.holds(point) for volume in self.audit_input.intended)
 
     def _spots(self, manners: list[int]) -> list[Spot]:
         graph = self._search.graph

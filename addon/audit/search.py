@@ -7,10 +7,8 @@ from itertools import count, groupby
 from math import dist, hypot, inf
 from typing import NamedTuple
 
-from ..collision import Vec3
 from ..motion import Command, State
-from ..motion.planes import along, dot
-from ..motion.state import DOWN, UP
+from ..vectors import DOWN, UP, Vec3, add_scaled, dot
 from .graph import CELL, CROUCH, JUMP, WALK, Graph, Moment, cell_of, centre_of
 from .trip import Pilot, Trip
 
@@ -142,7 +140,7 @@ class Search:
         for state in reversed(states[left + 1 :]):
             if state.position[2] >= controller.world.lowest and dist(state.position[:2], probed) > 0.25:
                 probed = state.position[:2]
-                if below := controller.capsule.ray(along(state.position, UP, 0.01), DOWN, inf):
+                if below := controller.capsule.ray(add_scaled(state.position, UP, 0.01), DOWN, inf):
                     edge, name = below.point, below.triangle.body.label
                     break
         key = (*cell_of(edge), round(edge[2]))

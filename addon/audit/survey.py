@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from ..arrays import Array, np
+import numpy as np
+
+from ..arrays import Array
 from ..motion import Controller
 from .graph import CELL
 

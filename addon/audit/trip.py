@@ -1,11 +1,10 @@
 """Plays the controller from a saved moment, with no input that a player with a gamepad could not give."""
 
-from math import atan2, degrees, dist, hypot, inf, sqrt
+from math import dist, hypot, inf, sqrt
 
-from ..collision import Vec3
 from ..motion import Command, Controller, State
 from ..motion.passages import Passages
-from ..motion.state import to_world
+from ..vectors import Vec3, bearing, to_world
 from .graph import Moment, cell_of
 
 CAREFUL = 0.3  # Of the usual pace: slow enough to stop on a ledge's lip.
@@ -15,11 +14,6 @@ _LONGEST_FLIGHT = 60.0  # Seconds.
 _HOP = 0.1  # Seconds.
 _STEERING_TICKS = 4
 _AT_REST = 0.25  # m/s
-
-
-def bearing(x: float, y: float) -> float:
-    """The heading that looks along a vector."""
-    return round(degrees(atan2(-x, y)), 1) + 0.0
 
 
 class Pilot:

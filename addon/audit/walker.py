@@ -5,16 +5,15 @@ from collections.abc import Hashable
 from math import dist, floor, hypot
 from typing import NamedTuple
 
-from ..collision import Contact, Vec3
+from ..collision import Contact
 from ..motion import Blockage, Command, State
 from ..motion.passages import LINK_REACH, Link
-from ..motion.planes import along, dot
-from ..motion.state import DOWN, UP, to_world
+from ..vectors import DOWN, UP, Vec3, add_scaled, bearing, dot, subtract, to_world
 from .graph import CELL, CROUCH, WALK, Moment, cell_of, centre_of, spread
 from .limits import MARGIN, near_miss_at
 from .openings import Opening, Settled, Slice
 from .search import Search, Work, on_plain_ground
-from .trip import CAREFUL, Trip, bearing
+from .trip import CAREFUL, Trip
 
 NEIGHBOURS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
 _TRIES_AT_AN_OPENING = 3
@@ -79,7 +78,7 @@ class Walker:
             return False
         if one.state.crouched != other.state.crouched or not self._graph.share_ground(one.state, other.state):
             return False
-        middle = one.state._replace(position=along(start, along(other.state.position, start, -1.0), 0.5))
+        middle = one.state._replace(position=add_scaled(start, subtract(other.state.position, start), 0.5))
         if passages.killer_of(middle, self._pilot.settings):
             return False
         manner = CROUCH if min(one.state.height, other.state.height) < self._pilot.settings.standing_height else WALK
@@ -125,7 +124,7 @@ class Walker:
 
     def hangs(self, state: State) -> bool:
         """Whether there is more than a step's depth of air under the player's middle."""
-        return not self._capsule.probe(along(state.position, UP, 0.01), DOWN, self._step + 0.1, self._capsule.mask)
+        return not self._capsule.probe(add_scaled(state.position, UP, 0.01), DOWN, self._step + 0.1, self._capsule.mask)
 
     def _go_over(self, origin: Moment, brink: State, leaves: tuple[float, float] | None) -> Work:
         """Slowly, which finds the lip itself, what lies straight below, and holes that a stride carries over."""
@@ -152,12 +151,12 @@ class Walker:
             return
         heading = bearing(contact.normal[0], contact.normal[1])
         inward = (*to_world(0.0, -1.0, heading), 0.0)
-        across = along(along(contact.point, inward, CELL), UP, self._step)
+        across = add_scaled(add_scaled(contact.point, inward, CELL), UP, self._step)
         if capsule.probe(across, DOWN, 2 * self._step, capsule.mask) or capsule.probe(
-            along(contact.point, UP, self._step), inward, CELL, capsule.mask
+            add_scaled(contact.point, UP, self._step), inward, CELL, capsule.mask
         ):
             return  # The ground is wide, or this is a ledge on a wall.
-        x, y, _ = along(contact.point, inward, _ONTO_BEAM)
+        x, y, _ = add_scaled(contact.point, inward, _ONTO_BEAM)
         for turn in (90, -90):
             trip = self._search.trip(origin)
             if not trip.walk_to(x, y, 0.5):
@@ -249,7 +248,7 @@ class Walker:
         """Whether a known walk already leads through an opening."""
         graph = self._graph
         near = set(graph.around(middle, 1.5 * CELL, self._step))
-        ahead = {place: dot(along(graph.position(place), middle, -1.0), through) for place in near}
+        ahead = {place: dot(subtract(graph.position(place), middle), through) for place in near}
         reached = spread(
             (place for place in near if ahead[place] < -self._capsule.radius / 2),
             lambda place: (end for end, manner in graph.exits[place].items() if manner == WALK and end in near),
@@ -262,7 +261,7 @@ class Walker:
         for height in dict.fromkeys((standing, pilot.lowest_height)):
             top = self._capsule.sweep(position, height, (0.0, 0.0, pilot.jump_height))[0][2] - position[2]
             lifts = (top - _PROBE_SPACING * index for index in range(int(top / _PROBE_SPACING) + 1))
-            if any(self._gain(along(position, UP, lift), height, heading) for lift in lifts if lift > 0.05):
+            if any(self._gain(add_scaled(position, UP, lift), height, heading) for lift in lifts if lift > 0.05):
                 if self._is_first("over", position, 2 * CELL, heading):
                     trip = self._search.trip(at)
                     trip.jump(heading, tuck=height < standing)
@@ -275,7 +274,7 @@ class Walker:
         radius = self._capsule.radius
         lift = max(0.0, min(self._step, height - 2 * radius)) if stepping else 0.0
         move = (*to_world(0.0, radius, heading), 0.0)
-        return self._capsule.sweep(along(position, UP, lift), height - lift, move)[1] > 0.3
+        return self._capsule.sweep(add_scaled(position, UP, lift), height - lift, move)[1] > 0.3
 
     def _take(self, origin: Moment, way: Link) -> None:
         trip = self._search.trip(origin)

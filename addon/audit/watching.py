@@ -5,19 +5,18 @@ from dataclasses import replace
 from math import dist, hypot
 
 from ..motion import Route, State, play
-from ..motion.state import to_world
-from .run import Brief
-from .trip import bearing
+from ..vectors import bearing, to_world
+from .run import AuditInput
 
 _LOOK_AHEAD = 0.7  # Seconds.
 _TURN_TIME = 0.25
 _PITCH = -15.0
 
 
-def watchable(route: Route, brief: Brief) -> Route:
+def watchable(route: Route, audit_input: AuditInput) -> Route:
     """The same moves, made while looking along the way. The route itself if rounding would change how it ends."""
-    states = list(play(route, brief.world, brief.settings, brief.passages))
-    fps, steady, heading = brief.settings.player_fps, replace(route, steps=[]), None
+    states = list(play(route, audit_input.world, audit_input.settings, audit_input.passages))
+    fps, steady, heading = audit_input.settings.player_fps, replace(route, steps=[]), None
     last = len(states) - 1 - states[-1].respawned
     for tick, step in enumerate(route.one_by_one()):
         here, ahead = states[min(tick, last)].position, states[min(tick + round(_LOOK_AHEAD * fps), last)].position
@@ -27,7 +26,7 @@ def watchable(route: Route, brief: Brief) -> Route:
         heading += ((wanted - heading + 180) % 360 - 180) / max(1.0, _TURN_TIME * fps)
         move = to_world(*step.command.move, step.command.heading - heading)
         steady.record(step._replace(command=step.command._replace(heading=heading, move=move, pitch=_PITCH)))
-    end = deque(play(steady, brief.world, brief.settings, brief.passages), maxlen=1)[0]
+    end = deque(play(steady, audit_input.world, audit_input.settings, audit_input.passages), maxlen=1)[0]
     return steady if _alike(end, states[-1]) else route
 
 

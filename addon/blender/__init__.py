@@ -1,9 +1,11 @@
 """Everything that touches bpy: properties, reading the level, the running walk and the overlays."""
 
 from . import audit, export_on_save, marks, preferences, scene_settings, scenery, weather
-from .draw import collision_overlay, guides
+from .draw import guides
 from .level import cache
+from .level import overlay as collision_overlay
 from .registration import registration
+from .runtime import runtime
 from .walk import session
 
 _PARTS = (
@@ -12,4 +14,4 @@ _PARTS = (
 )  # fmt: skip
 
 
-register, unregister = registration(parts=_PARTS)
+register, unregister = registration(parts=_PARTS, cleanup=runtime.clear)

@@ -3,12 +3,14 @@
 from math import ceil, radians
 
 import bpy
+import numpy as np
 from bpy.types import Camera, Object, Scene, ViewLayer
 
-from ..arrays import Array, np
+from ..arrays import Array
+from ..cameras.chase import Chase
 from ..errors import InputError
-from ..motion import Eye, Route, classic
-from ..motion.chase import Chase
+from ..motion import Eye, Route
+from ..motion.modes import classic
 from ..settings import Settings
 from .scene_settings import read_settings
 from .stage import Stage

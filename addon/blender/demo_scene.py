@@ -8,7 +8,8 @@ import bpy
 from bpy.types import Scene
 from mathutils import Vector
 
-from ..collision import Vec3, World
+from ..collision import World
+from ..vectors import Vec3
 from .gym_builder import flat_material
 
 _PICTURE_SIZE = (1600, 700)

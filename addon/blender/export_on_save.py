@@ -9,10 +9,10 @@ from bpy.app import handlers, timers
 from bpy.types import Scene
 
 from ..errors import InputError
-from ..presets.engines import export_preset
-from ..presets.engines.dialects import EXTENSIONS
-from ..presets.engines.exporting import holds_an_export
-from .draw.space import redraw_viewports
+from ..formats.engines import export_preset
+from ..formats.engines.dialects import EXTENSIONS
+from ..formats.engines.exporting import holds_an_export
+from .gpu.space import redraw_viewports
 from .registration import registration
 from .scene_presets import scene_preset
 

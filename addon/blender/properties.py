@@ -7,7 +7,7 @@ from typing import Any
 
 from bpy import props
 
-from ..presets.values import setting_value
+from ..formats.values import setting_value
 from ..settings import SettingSpec
 from ..settings.declare import ALL_LAYERS
 from ..settings.keys import KEY_LABELS

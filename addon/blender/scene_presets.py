@@ -8,9 +8,9 @@ import bpy
 from bpy.types import Scene
 
 from ..errors import InputError
-from ..presets.engines import PROFILES, profile_preset
-from ..presets.engines.exporting import OUR_OWN
-from ..presets.preset import Preset, write_preset
+from ..formats.engines import PROFILES, profile_preset
+from ..formats.engines.exporting import OUR_OWN
+from ..formats.preset import Preset, write_preset
 from .scene_settings import read_settings, require_editable, write_settings
 from .scenery.properties import apply_scenery, scene_scenery
 from .weather.presets import apply_weather, scene_weather

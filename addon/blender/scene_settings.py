@@ -8,8 +8,8 @@ from bpy import props
 from bpy.types import Collection, Object, PropertyGroup, Scene
 
 from ..errors import InputError
-from ..presets.engines import DIALECTS, PROFILES
-from ..presets.engines.exporting import OUR_OWN
+from ..formats.engines import DIALECTS, PROFILES
+from ..formats.engines.exporting import OUR_OWN
 from ..settings import Settings, SettingSpec, specs_of
 from .level.cache import note_change
 from .object_body import body_problem, with_object_body

@@ -6,7 +6,7 @@ import bpy
 from bpy.types import Collection, Object, Scene
 from mathutils import Vector
 
-from ..collision import Vec3
+from ..vectors import Vec3
 from .transforms import heading_and_pitch, world_matrix
 from .units import metres_per_unit, to_metres
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from bpy.types import Object, Scene, ViewLayer
 
-from ..collision import Vec3
 from ..motion import Player, RouteStep, State
 from ..motion.route import Placement
 from ..settings import Settings
+from ..vectors import Vec3
 from .level.reader import read_level
 from .placements import place, placement_of
 from .playing.animation import Animation

@@ -3,7 +3,7 @@
 from bpy.types import Scene
 from mathutils import Vector
 
-from ..collision import Vec3
+from ..vectors import Vec3
 from .properties import tidy
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
-from ..presets.engines.profiles import PROFILES, profile_named, profile_preset
-from ..presets.preset import Preset
+from ..formats.engines.profiles import PROFILES, profile_named, profile_preset
+from ..formats.preset import Preset
 from . import host
 from .options import add_preset_flags, add_set_flag, chosen_preset, complain, load_preset, warn
 
@@ -61,8 +61,8 @@ def audit(options: Namespace) -> int:
 
 def _audit_level(options: Namespace, request: "Request", files: "Files") -> int:
     from ..audit.intent import is_among
-    from ..presets.audit_page import write_page
-    from ..presets.audit_report import read_baseline, write_report, write_routes
+    from ..formats.audit_page import write_page
+    from ..formats.audit_report import read_baseline, write_report, write_routes
     from .audit_text import run_with_progress, summary
 
     known, warnings = read_baseline(files.baseline) if files.baseline else ([], [])
@@ -76,7 +76,7 @@ def _audit_level(options: Namespace, request: "Request", files: "Files") -> int:
 
     report = job.report
     report.warnings += warnings
-    apply_marks(bpy.context.scene, report, job.brief.scale)
+    apply_marks(bpy.context.scene, report, job.audit_input.scale)
     for finding in report.findings:
         finding.in_baseline = is_among(finding, known)
     warn(report.warnings)
@@ -108,7 +108,7 @@ def _prepare(options: Namespace, request: "Request", path: Path) -> tuple["Job",
     with host.blender():
         import bpy
 
-        from ..blender.audit.brief import link_warnings, read_brief
+        from ..blender.audit.audit_input import link_warnings, read_audit_input
         from ..blender.level.reader import read_level
         from ..blender.level_files import open_level
         from ..blender.scene_settings import read_settings
@@ -126,9 +126,9 @@ def _prepare(options: Namespace, request: "Request", path: Path) -> tuple["Job",
         try:
             if request.spawn is None and active_marker(scene) is None:
                 raise InputError("it has no spawn marker; give --spawn X,Y,Z")
-            brief = read_brief(scene, level, settings, request.spawn, request.goals)
+            audit_input = read_audit_input(scene, level, settings, request.spawn, request.goals)
             name = preset.name if preset else scene.footfall.preset_name
-            brief = replace(brief, budget=request.budget or brief.budget)
-            return Job(brief, name, (rival.name, replace(stored, **rival.changes)) if rival else None), warnings
+            audit_input = replace(audit_input, budget=request.budget or audit_input.budget)
+            return Job(audit_input, name, (rival.name, replace(stored, **rival.changes)) if rival else None), warnings
         except InputError as error:
             raise InputError(f"{path}: {error}") from None

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..audit.report import Budget, Goal
-from ..collision import Vec3
 from ..errors import InputError
-from ..presets import values
-from ..presets.audit_report import make_folder
-from ..presets.engines import profile_preset
-from ..presets.route import LEAST_SCALE, MOST_SCALE
+from ..formats import values
+from ..formats.audit_report import make_folder
+from ..formats.engines import profile_preset
+from ..formats.route import LEAST_SCALE, MOST_SCALE
+from ..vectors import Vec3
 from .options import parse_sets, warn
 
 _MOST_TICKS = 10**12

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..presets import values
-from ..presets.document import nearest_name, setting_named
-from ..presets.engines import PROFILES, import_preset, profile_preset
-from ..presets.preset import Preset
+from ..formats import values
+from ..formats.document import nearest_name, setting_named
+from ..formats.engines import PROFILES, import_preset, profile_preset
+from ..formats.preset import Preset
 from ..settings import Settings, specs_of
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..presets.engines import DIALECTS, export_preset
-from ..presets.engines.dialects import ENGINE_OF_EXTENSION
-from ..presets.engines.exporting import OUR_OWN
-from ..presets.preset import Preset, preset_text
-from ..presets.weather import WeatherPreset
+from ..formats.engines import DIALECTS, export_preset
+from ..formats.engines.dialects import ENGINE_OF_EXTENSION
+from ..formats.engines.exporting import OUR_OWN
+from ..formats.preset import Preset, preset_text
+from ..formats.weather import WeatherPreset
 from ..settings.scenery import Scenery
 from .options import add_preset_flags, add_set_flag, chosen_preset, load_preset, parse_sets, print_utf8
 
@@ -64,7 +64,7 @@ def export(options: Namespace) -> int:
 
 
 def schema(options: Namespace) -> int:
-    from ..presets.schema import SCHEMAS
+    from ..formats.schema import SCHEMAS
 
     print_utf8(json.dumps(SCHEMAS[options.kind](), indent=2, ensure_ascii=False) + "\n")
     return 0

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..presets import values
+from ..formats import values
 from . import host
 from .options import add_preset_flags, add_set_flag, chosen_preset, parse_sets, warn
 
@@ -22,7 +22,7 @@ def add_parser(commands: Any) -> None:
 
 
 def replay(options: Namespace) -> int:
-    from ..presets.route import LEAST_SCALE, MOST_SCALE, read_route, trace_entry, write_trace
+    from ..formats.route import LEAST_SCALE, MOST_SCALE, read_route, trace_entry, write_trace
     from .summary import Summary
 
     for source in (options.level, options.route, options.preset):

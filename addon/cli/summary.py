@@ -3,8 +3,8 @@
 from math import dist
 from typing import TYPE_CHECKING
 
-from ..collision import Vec3
 from ..motion import Command, Player, RouteStep, Triggers, explain
+from ..vectors import Vec3
 
 if TYPE_CHECKING:
     from ..blender.level.reader import Level

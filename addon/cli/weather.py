@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..presets.weather import WeatherPreset, options_text, read_weather, timeline_text
+from ..formats.weather import WeatherPreset, options_text, read_weather, timeline_text
 from ..weather import timeline
 from . import host
 from .options import print_utf8, warn

@@ -4,7 +4,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..arrays import Array, np
+import numpy as np
+
+from ..arrays import Array
 from .boxes import Box, boxes_touch, place_boxes, place_rows, touching
 from .runs import RUN, Runs
 

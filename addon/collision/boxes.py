@@ -1,6 +1,8 @@
 """Boxes along the axes. Many make six rows, the lows and then the negated highs, so one comparison tests all."""
 
-from ..arrays import Array, np
+import numpy as np
+
+from ..arrays import Array
 
 Box = tuple[float, float, float, float, float, float]  # The least X, Y and Z, then the greatest.
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ..vectors import Vec3
 from .body import Body
 from .neighbourhood import Neighbourhood
-from .triangle import RayHit, Triangle, Vec3
+from .triangle import RayHit, Triangle
 from .world import World
 
 SKIN = 0.001  # The gap at which a sweep stops.

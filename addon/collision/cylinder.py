@@ -5,10 +5,12 @@ A cylinder is wide, and so can have thousands of triangles near it: they are all
 
 from typing import NamedTuple
 
-from ..arrays import Array, np
+import numpy as np
+
+from ..arrays import Array
+from ..vectors import Vec3
 from .body import Body, boxes_touch
 from .capsule import SKIN
-from .triangle import Vec3
 from .world import World
 
 _SPARE = 1.0  # How far the cylinder can go before its neighbourhood is fetched again.

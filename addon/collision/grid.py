@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 from math import floor
 
+from ..vectors import Vec3
 from .boxes import Box
-from .triangle import Vec3
 
 Cell = tuple[int, int, int]
 

@@ -1,6 +1,8 @@
 """Neighbouring triangles of a mesh are mostly near each other, so each run of them shares one box."""
 
-from ..arrays import Array, np
+import numpy as np
+
+from ..arrays import Array
 
 RUN = 64
 _BATCH = 256 * RUN  # Triangles that are boxed at a time. They stay in the processor's cache.

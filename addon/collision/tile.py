@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from operator import attrgetter
 
-from ..arrays import Array, np
+import numpy as np
+
+from ..arrays import Array
+from ..vectors import Vec3
 from .body import Body
 from .boxes import Box, touching
 from .grid import box_along, widened
-from .triangle import RayHit, Triangle, Vec3
+from .triangle import RayHit, Triangle
 
 _FEW = 8  # Triangles that are quicker to ask than to sift.
 _ORDER = attrgetter("order")

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from ..arrays import Array, np
+import numpy as np
+
+from ..arrays import Array
+from ..vectors import Vec3
 from .body import Body
 from .boxes import Box, touching
 from .grid import Cell, cell_box, cells_in, widened
 from .tile import Tile
-from .triangle import Vec3
 
 _MOST_BODIES = 24  # In a tile, unless it is as small as tiles get.
 _MOST_TRIANGLES = 2500

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
+from ..vectors import Vec3
 from .body import Body
-
-Vec3 = tuple[float, float, float]
 
 _LEAST_SHARE, _MOST_SHARE = -1e-9, 1 + 1e-9  # Barycentric. The excess keeps rays from slipping between two triangles.
 

@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 from math import inf
 
-from ..arrays import Array, np
+import numpy as np
+
+from ..arrays import Array
+from ..vectors import Vec3
 from .body import Body, Mesh
 from .boxes import Box, box_rows, place_boxes, touching
 from .grid import box_along, stretches
 from .tile import Selection, Tile
 from .tiling import Tiling
-from .triangle import RayHit, Triangle, Vec3
+from .triangle import RayHit, Triangle
 
 EVERY_LAYER = 2**32 - 1
 _MOVING_STRETCH = 4.0  # Metres of a ray for which the moving triangles are placed at a time.

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..arrays import np
-from ..collision import Mesh, Vec3
+import numpy as np
+
+from ..collision import Mesh
+from ..vectors import Vec3
 
 Span = tuple[float, float]
 

@@ -5,7 +5,7 @@ from .controller import Controller
 from .eye import Eye
 from .route import Player, Route, RouteStep, play
 from .state import Command, Footing, State
-from .triggers import Triggers
+from .volumes.triggers import Triggers
 
 __all__ = [
     "Blockage", "Command", "Controller", "Eye", "Footing", "Player", "Route", "RouteStep", "State", "Triggers",

@@ -3,10 +3,11 @@
 from math import acos, degrees, hypot
 from typing import Literal, NamedTuple
 
-from ..collision import Body, Contact, RayHit, Vec3
+from ..collision import Body, Contact, RayHit
+from ..vectors import DOWN, UP, Vec3, add_scaled, dot, subtract, to_world
 from .controller import Controller
-from .planes import along, dot, is_seam
-from .state import DOWN, UP, Command, State, to_world
+from .motor.planes import is_seam
+from .state import Command, State
 
 Kind = Literal["step_too_high", "step_refused", "slope_too_steep", "ceiling_too_low", "gap_too_narrow", "wall"]
 
@@ -72,7 +73,7 @@ class _Survey:
         sides = [contact for contact in around if abs(contact.normal[2]) < 0.3 and not is_seam(contact, around)]
         for edge in (contact for contact in sides if not contact.on_face):
             for other in (contact for contact in sides if dot(contact.normal, edge.normal) < 0.5):
-                across = along(other.point, edge.point, -1.0)
+                across = subtract(other.point, edge.point)
                 width = abs(dot(across, other.normal)) if other.on_face else hypot(across[0], across[1])
                 if needed / 2 < width < needed + 0.005:
                     return self._found("gap_too_narrow", f"Gap {width:.2f} m, needs {needed:.2f} m", width, needed, hit)
@@ -140,18 +141,18 @@ class _Survey:
         beyond = (
             None
             if self._ray(start, self._ahead, stride)
-            else self._ray(along(start, self._ahead, stride), DOWN, start[2] - tread.point[2])
+            else self._ray(add_scaled(start, self._ahead, stride), DOWN, start[2] - tread.point[2])
         )
         return beyond if beyond and beyond.normal[2] > tread.normal[2] + 0.01 else tread
 
     def _past_contact(self, z: float) -> Vec3 | None:
         """The point just beyond the contact at this height, if it can be seen from the player's axis."""
         origin = (self._state.position[0], self._state.position[1], z)
-        return None if self._ray(origin, self._ahead, self._reach) else along(origin, self._ahead, self._reach)
+        return None if self._ray(origin, self._ahead, self._reach) else add_scaled(origin, self._ahead, self._reach)
 
     def _ceiling_over(self, floor: Vec3) -> Blockage | None:
         needed, settings = self._state.height, self._settings
-        ceiling = self._ray(along(floor, UP, _PAST_EDGE), UP, needed)
+        ceiling = self._ray(add_scaled(floor, UP, _PAST_EDGE), UP, needed)
         if ceiling is None:
             return None
         room = ceiling.point[2] - floor[2]

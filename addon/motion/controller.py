@@ -2,15 +2,15 @@
 
 from math import exp, hypot
 
-from ..collision import Capsule, Vec3, World
+from ..collision import Capsule, World
 from ..settings import Settings
-from .falling import Falling
-from .ground import TOUCHING, Ground
-from .placing import find_room
-from .planes import along
-from .state import UP, ZERO, Command, State, to_world, view_direction
-from .trace import TickTrace
-from .walking import Vec2, Walking
+from ..vectors import UP, ZERO, Vec2, Vec3, add_scaled, scaled, to_world, view_direction
+from .motor.air_move import Falling
+from .motor.ground import TOUCHING, Ground
+from .motor.ground_move import Walking
+from .motor.placing import find_room
+from .motor.trace import TickTrace
+from .state import Command, State
 
 RESPAWN_DEPTH = 10.0
 _AT_REST = 0.001  # m/s
@@ -158,15 +158,15 @@ class Controller:
 
     def _fly(self, state: State, command: Command) -> State:
         right, forward = command.move
-        direction = along((*to_world(right, 0.0, command.heading), 0.0), UP, command.rise)
-        direction = along(direction, view_direction(command.heading, command.pitch), forward)
+        direction = add_scaled((*to_world(right, 0.0, command.heading), 0.0), UP, command.rise)
+        direction = add_scaled(direction, view_direction(command.heading, command.pitch), forward)
         speed = _FLYING_BOOST * (self.settings.run_speed if command.run else self.settings.walk_speed)
-        velocity = along(ZERO, direction, speed / max(1.0, hypot(*direction)))
-        position = along(state.position, velocity, self.dt)
+        velocity = scaled(direction, speed / max(1.0, hypot(*direction)))
+        position = add_scaled(state.position, velocity, self.dt)
         return State(position, self._standing_height, state.home, position, velocity, flying=True)
 
     def _fits_only_crouched(self, position: Vec3) -> bool:
-        raised = along(position, UP, TOUCHING)
+        raised = add_scaled(position, UP, TOUCHING)
         capsule, crouched = self.capsule, self.settings.crouched_height
         if not capsule.contacts(raised, self._standing_height, 0.0) or capsule.contacts(raised, crouched, 0.0):
             return False

@@ -3,9 +3,9 @@
 from math import exp
 from typing import NamedTuple
 
-from ..collision import Vec3
 from ..settings import Settings
-from .state import State, to_world
+from ..vectors import Vec3, to_world
+from .state import State
 
 _SETTLED = 3.0  # Time constants in `step_smoothing`, after which 5% of a step is left.
 

@@ -1,10 +1,9 @@
 """Finds somewhere to stand in a level, for when nobody has said where."""
 
-from ..arrays import np
-from ..collision import Vec3
+import numpy as np
+
+from ..vectors import UP, Vec3, add_scaled
 from .controller import Controller
-from .planes import along
-from .state import UP
 
 _BODIES = 30
 _TRIANGLES_OF_EACH = 20_000
@@ -28,6 +27,8 @@ def widest_floor(controller: Controller, near: Vec3) -> Vec3 | None:
     # Faces that look down come last, since most of them are undersides.
     for index in level[np.lexsort((-np.abs(normals[level, 2]), normals[level, 2] < 0))][:_TRIES]:
         x, y, z = triangles[index].mean(axis=0).tolist()
-        if not capsule.contacts(along((x, y, z), UP, capsule.radius / 10), controller.settings.standing_height, 0.0):
+        if not capsule.contacts(
+            add_scaled((x, y, z), UP, capsule.radius / 10), controller.settings.standing_height, 0.0
+        ):
             return x, y, z
     return None

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from math import dist, hypot
 from typing import Literal, NamedTuple
 
-from ..collision import Body, Vec3
+from ..collision import Body
 from ..settings import Settings
+from ..vectors import Vec3, add_scaled, subtract
 from .controller import Controller
-from .planes import along
 from .state import Command, State
-from .triggers import Triggers
+from .volumes.triggers import Triggers
 
 LinkKind = Literal["ladder", "lift", "teleporter"]
 
@@ -89,7 +89,7 @@ class Passages:
             target = (low[0], low[1], high[2]) if leg == _FIRST_LEG else way.end
             left, stride = dist(state.position, target), _SPEEDS[way.kind] * controller.dt
             if left > stride:
-                position = along(state.position, along(target, state.position, -1.0), stride / left)
+                position = add_scaled(state.position, subtract(target, state.position), stride / left)
                 return _carried(state, position, (index, leg))
             if leg == _FIRST_LEG:
                 return _carried(state, target, (index, _LAST_LEG))

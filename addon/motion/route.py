@@ -5,17 +5,18 @@ from dataclasses import dataclass, field, replace
 from math import dist
 from typing import Any, NamedTuple
 
-from ..collision import Body, Vec3, World
+from ..collision import Body, World
 from ..settings import Settings
-from . import classic
+from ..vectors import Vec3
 from .controller import Controller
-from .helicopter import Helicopter
-from .hull import CABIN_RADIUS
-from .landing import board, step_out
+from .modes import classic
+from .modes.helicopter import Helicopter
+from .modes.landing import board, step_out
+from .motor.hull import CABIN_RADIUS
+from .motor.riding import ride
+from .motor.trace import TickTrace
 from .passages import Passages
-from .riding import ride
 from .state import Command, State
-from .trace import TickTrace
 
 Placement = tuple[float, float, float, float]  # An object's origin in the world, and its heading.
 

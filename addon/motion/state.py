@@ -1,13 +1,9 @@
 """What goes into a tick and what comes out. All of it is immutable, so to save a state is to keep it."""
 
-from math import cos, radians, sin
 from typing import NamedTuple
 
-from ..collision import Contact, Vec3
-
-UP: Vec3 = (0.0, 0.0, 1.0)
-DOWN: Vec3 = (0.0, 0.0, -1.0)
-ZERO: Vec3 = (0.0, 0.0, 0.0)
+from ..collision import Contact
+from ..vectors import ZERO, Vec3
 
 
 class Command(NamedTuple):
@@ -86,14 +82,3 @@ class State(NamedTuple):
     @property
     def respawned(self) -> bool:
         return self.fell_from is not None
-
-
-def to_world(right: float, forward: float, heading: float) -> tuple[float, float]:
-    angle = radians(heading)
-    c, s = cos(angle), sin(angle)
-    return right * c - forward * s, right * s + forward * c
-
-
-def view_direction(heading: float, pitch: float) -> Vec3:
-    x, y = to_world(0.0, cos(radians(pitch)), heading)
-    return x, y, sin(radians(pitch))

@@ -160,12 +160,12 @@ def test_a_trap_is_not_claimed_before_its_check_is_finished():
 def test_a_spawn_over_nothing_is_bad_input():
     yard = Yard()
     with pytest.raises(InputError, match="no floor"):
-        Audit(yard.brief(spawn=yard.at(20, 0, 0)))
+        Audit(yard.audit_input(spawn=yard.at(20, 0, 0)))
 
 
 def test_comparing_shows_what_only_one_player_reaches():
-    brief = planted(levels.doorway, 17, faulty=False).brief()
-    job = Job(brief, "Scout", ("Heavy", replace(brief.settings, capsule_radius=0.5)))
+    audit_input = planted(levels.doorway, 17, faulty=False).audit_input()
+    job = Job(audit_input, "Scout", ("Heavy", replace(audit_input.settings, capsule_radius=0.5)))
     list(job.steps())
     scout, heavy = job.comparison
     assert scout.goals == ["exit"] and len(scout.regions) == 1 and 6 < scout.area < 13
@@ -175,10 +175,10 @@ def test_comparing_shows_what_only_one_player_reaches():
 def test_a_watched_route_turns_gently_and_ends_alike():
     yard = planted(levels.hole, 18)
     (fall,) = yard.audit().findings
-    steady = watchable(fall.route, yard.brief())
+    steady = watchable(fall.route, yard.audit_input())
     headings = [step.command.heading for step in steady.one_by_one()]
     assert np.abs(np.diff(headings)).max() <= 12
-    assert dist(levels.replay(steady, yard.brief())[-1].fell_from, fall.position) < 0.05
+    assert dist(levels.replay(steady, yard.audit_input())[-1].fell_from, fall.position) < 0.05
 
 
 @pytest.mark.parametrize("seed", [203, 603])
@@ -245,7 +245,7 @@ def test_every_cell_that_a_route_stands_on_is_listed_as_reached():
     yard = Yard(0, goal=(0, 2, 1.2))
     del yard.parts["End"]
     yard.add("Crates", block((-0.5, 1.5, 0), (0.5, 2.5, 1.2)), block((0.9, -1, 0), (1.6, -0.3, 0.8)))
-    audit = Audit(yard.brief())
+    audit = Audit(yard.audit_input())
     stood, tick = [], audit._pilot.passages.step
     audit._pilot.passages.step = lambda *arguments: stood.append(tick(*arguments)) or stood[-1]
     listed = {cell_of(spot.position) for spot in audit.run().reached}

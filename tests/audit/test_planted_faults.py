@@ -69,7 +69,7 @@ def test_the_twin_is_clean(plan, seed):
     assert report.complete
     assert [finding.message for finding in report.findings] == []
     for goal, route in report.goals:
-        assert dist(levels.replay(route, yard.brief())[-1].position, goal.position) < 0.5
+        assert dist(levels.replay(route, yard.audit_input())[-1].position, goal.position) < 0.5
 
 
 @pytest.mark.parametrize(

@@ -23,14 +23,14 @@ import footfall
 from footfall.addon.audit.graph import CELL, cell_of
 from footfall.addon.audit.nearness import Nearby
 from footfall.addon.audit.report import Budget
-from footfall.addon.audit.run import Audit, Brief
+from footfall.addon.audit.run import Audit, AuditInput
 from footfall.addon.blender.level.reader import read_level
 from footfall.addon.blender.level_files import open_level
 from footfall.addon.collision import World
+from footfall.addon.formats.audit_page import write_page
+from footfall.addon.formats.route import read_route, write_route
 from footfall.addon.motion import Command, Route, RouteStep, play
 from footfall.addon.motion.passages import Link, Passages
-from footfall.addon.presets.audit_page import write_page
-from footfall.addon.presets.route import read_route, write_route
 from footfall.addon.settings import Settings
 
 WALK_TICKS = 100_000
@@ -39,12 +39,12 @@ WALK_TICKS = 100_000
 def load(folder, level):
     open_level(folder / level["file"])
     world = read_level(bpy.context.scene, bpy.context.view_layer, level["scale"]).world
-    return Brief(world, Settings(), tuple(level["spawn"]))
+    return AuditInput(world, Settings(), tuple(level["spawn"]))
 
 
-def timed(brief):
+def timed(audit_input):
     """The report, the processor time, and the longest slice between two pauses."""
-    audit, longest = Audit(brief), 0.0
+    audit, longest = Audit(audit_input), 0.0
     start, last = time.process_time(), time.perf_counter()
     for _ in audit.steps():
         now = time.perf_counter()
@@ -52,29 +52,29 @@ def timed(brief):
     return audit.report, time.process_time() - start, longest
 
 
-def replays(finding, brief):
+def replays(finding, audit_input):
     """Through a file, in a world with empty caches."""
     with tempfile.TemporaryDirectory() as folder:
         write_route(Path(folder, "route.json"), finding.route)
         route, _ = read_route(Path(folder, "route.json"))
-    *earlier, last = play(route, World(brief.world.bodies), Settings(**route.settings))
+    *earlier, last = play(route, World(audit_input.world.bodies), Settings(**route.settings))
     end = last.fell_from if finding.kind == "fall" else last.position
     return end is not None and dist(end, finding.position) < 1e-9 and not any(state.respawned for state in earlier)
 
 
-def random_walk(brief, seed):
+def random_walk(audit_input, seed):
     """One standing position for each cell and half metre of height."""
-    rng, route = random.Random(seed), Route(brief.spawn)
+    rng, route = random.Random(seed), Route(audit_input.spawn)
     while route.ticks < WALK_TICKS:
         run, crouch, jump = (rng.random() < chance for chance in (0.4, 0.1, 0.3))
         route.steps.append(RouteStep(rng.randint(20, 90), Command(rng.uniform(0, 360), (0, 1), run, crouch, jump)))
-    stood = (state.position for state in play(route, brief.world, brief.settings) if state.grounded)
+    stood = (state.position for state in play(route, audit_input.world, audit_input.settings) if state.grounded)
     return list({(cell_of(position), round(position[2] / CELL)): position for position in stood}.values())
 
 
-def check(name, brief, options):
-    report, seconds, longest = timed(brief)
-    stood, reached = random_walk(brief, options.seed), [spot.position for spot in report.reached]
+def check(name, audit_input, options):
+    report, seconds, longest = timed(audit_input)
+    stood, reached = random_walk(audit_input, options.seed), [spot.position for spot in report.reached]
     heights = {}
     for position in reached:
         heights.setdefault(cell_of(position), []).append(position[2])
@@ -82,7 +82,7 @@ def check(name, brief, options):
     nearby = Nearby(reached, CELL, CELL)
     missed = [each for each, found in zip(stood, same_cell, strict=True) if not found]
     near = np.mean([each in nearby for each in stood])
-    replayed = sum(replays(finding, brief) for finding in report.findings)
+    replayed = sum(replays(finding, audit_input) for finding in report.findings)
     print(
         f"{name}: {seconds:.1f} s, longest slice {longest * 1000:.0f} ms, {report.ticks:,} ticks, "
         f"{len(reached):,} places, complete {report.complete}; {report.tally}; "
@@ -99,20 +99,20 @@ def check(name, brief, options):
     return report.complete and replayed == len(report.findings) and np.mean(same_cell) >= 0.99
 
 
-def tiled(brief, copies):
+def tiled(audit_input, copies):
     """Copies side by side, joined by teleporters beside their spawns."""
-    pitch = np.ceil(brief.world.high[0] - brief.world.low[0]) + 40
+    pitch = np.ceil(audit_input.world.high[0] - audit_input.world.low[0]) + 40
     bodies, spawns = [], []
     for index in range(copies):
         shift = np.eye(4)
         shift[0, 3] = index * pitch
-        bodies += [replace(body, matrix=shift @ body.matrix) for body in brief.world.bodies]
-        spawns.append((brief.spawn[0] + float(index * pitch), *brief.spawn[1:]))
+        bodies += [replace(body, matrix=shift @ body.matrix) for body in audit_input.world.bodies]
+        spawns.append((audit_input.spawn[0] + float(index * pitch), *audit_input.spawn[1:]))
     links = [
         Link(f"Link {index}", "teleporter", (x + 1.5, y, z), (spawns[index + 1][0] - 1.5, y, z))
         for index, (x, y, z) in enumerate(spawns[:-1])
     ]
-    return replace(brief, world=World(bodies), passages=Passages(links), budget=Budget(10**9))
+    return replace(audit_input, world=World(bodies), passages=Passages(links), budget=Budget(10**9))
 
 
 def megabytes(field):
@@ -120,11 +120,11 @@ def megabytes(field):
     return int(status[field].split()[0]) / 1024
 
 
-def scaling(name, brief):
+def scaling(name, audit_input):
     before, rows = megabytes("VmRSS"), []
     for copies in (1, 10):
         Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
-        report, seconds, _ = timed(tiled(brief, copies))
+        report, seconds, _ = timed(tiled(audit_input, copies))
         rows.append(np.array([len(report.reached), seconds, megabytes("VmHWM") - before]))
         print(f"{name} x{copies}: {rows[-1][0]:,.0f} places, {seconds:.1f} s, {rows[-1][2]:.0f} MB", flush=True)
     area, seconds, memory = rows[1] / rows[0]
@@ -146,8 +146,10 @@ def main():
     results = []
     for level in json.loads((options.folder / "levels.json").read_text()):
         if not options.names or level["name"] in options.names:
-            brief = replace(load(options.folder, level), budget=Budget(options.budget))
-            results.append(scaling(level["name"], brief) if options.scaling else check(level["name"], brief, options))
+            audit_input = replace(load(options.folder, level), budget=Budget(options.budget))
+            results.append(
+                scaling(level["name"], audit_input) if options.scaling else check(level["name"], audit_input, options)
+            )
     return 0 if results and all(results) else 1
 
 

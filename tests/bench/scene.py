@@ -28,8 +28,8 @@ from footfall.addon.blender.scene_settings import read_settings
 from footfall.addon.blender.stage import Stage
 from footfall.addon.collision import World
 from footfall.addon.motion import Command, Player, RouteStep
-from footfall.addon.motion.state import DOWN
 from footfall.addon.settings import Settings
+from footfall.addon.vectors import DOWN
 from support import large_scene
 from support.bench import leave, print_table, random_legs, scene_meshes
 

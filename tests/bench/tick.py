@@ -16,8 +16,8 @@ import numpy as np
 
 from footfall.addon.cli import host
 from footfall.addon.motion import Player
-from footfall.addon.motion.state import to_world
 from footfall.addon.settings import Settings
+from footfall.addon.vectors import to_world
 from support.bench import leave, levels, print_table, random_legs
 from support.rivals import Bullet, Jolt, Rapier
 

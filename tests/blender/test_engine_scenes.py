@@ -11,7 +11,7 @@ from footfall.addon.blender.export_on_save import problem_of
 from footfall.addon.blender.preferences import preferences
 from footfall.addon.blender.scene_presets import profile_label, scene_engine
 from footfall.addon.blender.scene_settings import read_settings
-from footfall.addon.presets.engines import PROFILES, import_preset
+from footfall.addon.formats.engines import PROFILES, import_preset
 from footfall.addon.settings import Settings
 from support import audit_levels as levels
 from support.audit_levels import build_scene, planted

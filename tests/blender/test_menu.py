@@ -10,9 +10,9 @@ from footfall.addon.blender.baking import bake_route
 from footfall.addon.blender.scene_settings import read_settings
 from footfall.addon.blender.walk.readout import display_lines
 from footfall.addon.blender.weather import ticking
-from footfall.addon.controls.rows import Rect
+from footfall.addon.formats.route import read_route, write_route
+from footfall.addon.menu.rows import Rect
 from footfall.addon.motion import play
-from footfall.addon.presets.route import read_route, write_route
 from footfall.addon.settings import Settings, specs_of
 from support.driving import Driver
 from support.moving import add_cuboid

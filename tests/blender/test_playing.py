@@ -11,8 +11,8 @@ from footfall.addon.blender.baking import bake_route
 from footfall.addon.blender.stage import Stage
 from footfall.addon.blender.walk.walk import Start, Walk
 from footfall.addon.cli import run
+from footfall.addon.formats.route import read_route, write_route
 from footfall.addon.motion import Command, Route, RouteStep
-from footfall.addon.presets.route import read_route, write_route
 from footfall.addon.settings import Settings
 from support.moving import add_crate, add_cuboid, slide
 from support.scenes import add_collection, add_object, fingerprint, level

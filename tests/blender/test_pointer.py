@@ -10,7 +10,7 @@ from mathutils import Matrix
 from footfall.addon.blender.draw.outline import silhouette
 from footfall.addon.blender.placements import place, placement_of
 from footfall.addon.blender.stage import Stage
-from footfall.addon.presets.route import read_route, write_route
+from footfall.addon.formats.route import read_route, write_route
 from support.driving import Driver
 from support.moving import add_crate, add_cuboid
 from support.scenes import add_box, add_mesh, add_object, fingerprint, level

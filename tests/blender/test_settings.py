@@ -12,8 +12,8 @@ from footfall.addon.blender.scene_presets import menu_folder
 from footfall.addon.blender.scene_settings import read_settings
 from footfall.addon.blender.weather.presets import apply_weather, scene_weather
 from footfall.addon.errors import InputError
-from footfall.addon.presets.preset import Preset, preset_text, write_preset
-from footfall.addon.presets.weather import WeatherPreset
+from footfall.addon.formats.preset import Preset, preset_text, write_preset
+from footfall.addon.formats.weather import WeatherPreset
 from footfall.addon.settings import Settings
 from footfall.addon.settings.scenery import Scenery
 from footfall.addon.weather import Options

@@ -5,7 +5,7 @@ import bpy
 import pytest
 
 from footfall.addon.cli import host, run
-from footfall.addon.presets.preset import Preset, write_preset
+from footfall.addon.formats.preset import Preset, write_preset
 from footfall.addon.settings import Settings
 from support.command import footfall
 from support.scenes import add_box, add_mesh

@@ -6,10 +6,10 @@ from math import dist, exp, hypot, log, radians, tan
 import numpy as np
 import pytest
 
+from footfall.addon.cameras.chase import Chase
 from footfall.addon.motion import Command, Player, RouteStep
-from footfall.addon.motion.chase import Chase
-from footfall.addon.motion.hull import Hull
-from footfall.addon.motion.landing import spot_below
+from footfall.addon.motion.modes.landing import spot_below
+from footfall.addon.motion.motor.hull import Hull
 from footfall.addon.settings import Settings
 from support.shapes import block, fence, hill, quad, slab
 from support.walking import world_of

@@ -9,10 +9,10 @@ from footfall.addon.blender.audit.results import last_audit
 from footfall.addon.blender.scene_presets import scene_preset
 from footfall.addon.blender.stage import Stage
 from footfall.addon.blender.weather.preview import preview_of
-from footfall.addon.presets.audit_report import read_baseline
-from footfall.addon.presets.preset import preset_text, read_preset
-from footfall.addon.presets.route import read_route
-from footfall.addon.presets.weather import read_weather
+from footfall.addon.formats.audit_report import read_baseline
+from footfall.addon.formats.preset import preset_text, read_preset
+from footfall.addon.formats.route import read_route
+from footfall.addon.formats.weather import read_weather
 from footfall.addon.settings import Settings
 from support.engines import FIXTURES
 

@@ -6,7 +6,7 @@ import bpy
 import pytest
 
 from footfall.addon.blender.scenery.properties import scene_scenery
-from footfall.addon.presets.weather import read_weather
+from footfall.addon.formats.weather import read_weather
 from footfall.addon.settings.scenery import Scenery
 from support.skies import write_labelled
 

@@ -9,7 +9,7 @@ import numpy as np
 from mathutils import Vector
 
 from footfall.addon.audit.report import Goal
-from footfall.addon.audit.run import Audit, Brief
+from footfall.addon.audit.run import Audit, AuditInput
 from footfall.addon.blender import spawns
 from footfall.addon.blender.audit import markers
 from footfall.addon.blender.scene_settings import write_settings
@@ -65,24 +65,24 @@ class Yard:
     def body(self, name, triangles):
         return Body(name, Mesh.of_triangles(triangles), self.matrix)
 
-    def brief(self, **changes):
+    def audit_input(self, **changes):
         world = World([self.body(*part) for part in self.parts.items()])
         goals = [Goal("exit", self.at(*self.goal))] if self.goal else []
-        return replace(Brief(world, self.settings, self.at(0.3, -1.6, 0), goals), **changes)
+        return replace(AuditInput(world, self.settings, self.at(0.3, -1.6, 0), goals), **changes)
 
     def audit(self, **changes):
-        brief = self.brief(**changes)
-        report = Audit(brief).run()
+        audit_input = self.audit_input(**changes)
+        report = Audit(audit_input).run()
         assert not report.warnings
         for finding in report.findings:
-            *earlier, last = replay(finding.route, brief)
+            *earlier, last = replay(finding.route, audit_input)
             assert not any(state.respawned for state in earlier)
             assert (last.fell_from if finding.kind == "fall" else last.position) == finding.position
         return report
 
 
-def replay(route, brief):
-    return list(play(route, World(brief.world.bodies), Settings(**route.settings), brief.passages))
+def replay(route, audit_input):
+    return list(play(route, World(audit_input.world.bodies), Settings(**route.settings), audit_input.passages))
 
 
 def _floor_around(yard, x0, y0, x1, y1):
@@ -173,7 +173,7 @@ def build_scene(yard):
     scene = bpy.context.scene
     for name, triangles in yard.parts.items():
         add_mesh(name, yard.body(name, triangles).triangles())
-    spawns.add_marker(scene, scene.collection, Vector(yard.brief().spawn))
+    spawns.add_marker(scene, scene.collection, Vector(yard.audit_input().spawn))
     if yard.goal:
         markers.add_marker(scene, scene.collection, "GOAL", Vector(yard.at(*yard.goal)))
     write_settings(scene, yard.settings)

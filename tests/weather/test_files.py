@@ -10,8 +10,8 @@ from footfall.addon.blender.weather import forecast
 from footfall.addon.blender.weather.presets import apply_weather, scene_weather
 from footfall.addon.cli import run
 from footfall.addon.errors import InputError
-from footfall.addon.presets.document import Reader
-from footfall.addon.presets.weather import WeatherPreset, read_section, section_content
+from footfall.addon.formats.document import Reader
+from footfall.addon.formats.weather import WeatherPreset, read_section, section_content
 from footfall.addon.weather import Options, Registry, timeline
 
 EDITED = {

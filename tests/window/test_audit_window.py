@@ -104,7 +104,7 @@ def test_a_walk_offers_a_ladder_and_climbs_it(blender):
     yard = Yard()
     yard.add("Loft", ground(-2, -2.5, 2, 3, z=3))
     show(blender, yard)
-    blender.ask(f"bpy.context.scene.cursor.location = {yard.brief().spawn}")
+    blender.ask(f"bpy.context.scene.cursor.location = {yard.audit_input().spawn}")
     blender.ask("with in_viewport(): bpy.ops.footfall.marker_add(kind='LADDER')")
     blender.ask(f"bpy.data.objects['Ladder End'].matrix_world.translation = {yard.at(0, 0, 3)}")
     blender.start_walk()

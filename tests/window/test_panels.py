@@ -2,7 +2,7 @@
 
 import pytest
 
-from footfall.addon.presets.preset import Preset, write_preset
+from footfall.addon.formats.preset import Preset, write_preset
 from footfall.addon.settings import Settings
 
 pytestmark = pytest.mark.window

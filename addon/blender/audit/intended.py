@@ -6,7 +6,7 @@ from bpy.types import Scene
 
 from ...audit.report import Finding, Report
 from ...errors import InputError
-from ...presets import values
+from ...formats import values
 from ..scene_settings import require_editable
 
 if TYPE_CHECKING:

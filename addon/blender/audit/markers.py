@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 import bpy
+import numpy as np
 from bpy.types import Collection, Object, Scene
 from mathutils import Vector
 
-from ...arrays import np
 from ...audit.report import Goal
 from ...collision.body import FARTHEST
 from ...errors import InputError

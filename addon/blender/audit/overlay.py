@@ -5,16 +5,16 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import bpy
+import numpy as np
 from bpy.types import Context, SpaceView3D
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from gpu.types import GPUBatch
 from gpu_extras.batch import batch_for_shader
 from mathutils import Vector
 
-from ...arrays import np
 from ...audit.report import ACCESS, COMPARED_COLOURS, Finding, Spot
-from ..draw.canvas import BACKDROP, Canvas, Colour
-from ..draw.space import fill_shader, in_metres, line_shader
+from ..gpu.canvas import BACKDROP, Canvas, Colour
+from ..gpu.space import fill_shader, in_metres, line_shader
 from ..walk.session import Session
 from .results import SceneAudit, chosen_finding, last_audit
 

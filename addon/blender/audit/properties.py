@@ -6,7 +6,7 @@ from bpy import props
 from bpy.types import Object, PropertyGroup, WindowManager
 
 from ...audit.report import DEFAULT_TICKS
-from ..draw.space import redraw_viewports
+from ..gpu.space import redraw_viewports
 from ..level.cache import note_change
 from ..registration import registration
 from ..scene_settings import FootfallScene

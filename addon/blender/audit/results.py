@@ -13,19 +13,19 @@ from bpy.types import Context, Scene
 from ...audit.report import TITLES, Finding
 from ...collision import Body, Mesh
 from ...errors import InputError
-from ...presets.preset import Preset
+from ...formats.preset import Preset
 from ...settings import Settings, specs_of
-from ..draw.space import redraw_viewports
+from ..gpu.space import redraw_viewports
 from ..level.cache import CACHE
 from ..level.reader import last_level, read_level
 from ..registration import registration
 from ..scene_settings import read_settings
 from ..windows import is_running
-from .brief import link_warnings, read_brief
+from .audit_input import link_warnings, read_audit_input
 from .intended import apply_marks
 
 if TYPE_CHECKING:
-    from ...audit.run import Brief
+    from ...audit.run import AuditInput
 
 _QUIET_SECONDS = 0.5
 _CHECKSUMS: WeakKeyDictionary[Mesh, int] = WeakKeyDictionary()
@@ -41,11 +41,11 @@ class SceneAudit:
 
         scene = context.scene
         level = read_level(scene, context.view_layer)
-        brief = read_brief(scene, level, read_settings(scene))
-        self.job = Job(brief, scene.footfall.preset_name, (rival.name, rival.settings) if rival else None)
+        audit_input = read_audit_input(scene, level, read_settings(scene))
+        self.job = Job(audit_input, scene.footfall.preset_name, (rival.name, rival.settings) if rival else None)
         self.scale, self.scene_id = level.scale, scene.session_uid
         self.level_changed = self.needs_check = False
-        self._warnings, self._fingerprint = link_warnings(scene), _fingerprint(brief)
+        self._warnings, self._fingerprint = link_warnings(scene), _fingerprint(audit_input)
         self._steps = self.job.steps()
 
     def advance(self, seconds: float) -> bool:
@@ -69,7 +69,7 @@ class SceneAudit:
         if self.needs_check and not bpy.app.timers.is_registered(_check_level):
             bpy.app.timers.register(_check_level, first_interval=_QUIET_SECONDS)
         try:
-            settings_changed = _movement(read_settings(scene)) != _movement(self.job.brief.settings)
+            settings_changed = _movement(read_settings(scene)) != _movement(self.job.audit_input.settings)
         except InputError:
             settings_changed = True
         if self.level_changed:
@@ -81,7 +81,9 @@ class SceneAudit:
         level = (not CACHE.is_stale and last_level(scene)) or read_level(scene, context.view_layer)
         self.needs_check = False
         try:
-            self.level_changed = _fingerprint(read_brief(scene, level, self.job.brief.settings)) != self._fingerprint
+            self.level_changed = (
+                _fingerprint(read_audit_input(scene, level, self.job.audit_input.settings)) != self._fingerprint
+            )
         except InputError:
             self.level_changed = True
 
@@ -102,11 +104,13 @@ def _movement(settings: Settings) -> list[Any]:
     return [getattr(settings, spec.name) for spec in specs if not spec.personal and spec.group != "Camera"]
 
 
-def _fingerprint(brief: "Brief") -> Hashable:
+def _fingerprint(audit_input: "AuditInput") -> Hashable:
     """By content, so that selecting things, or undoing an edit, leaves the result current."""
-    volumes = tuple(volume.matrix.tobytes() for volume in brief.intended)
-    shapes = [frozenset(map(_shape, bodies)) for bodies in (brief.world.bodies, brief.passages.kill_volumes)]
-    return hash((*shapes, brief.spawn, tuple(brief.goals), tuple(brief.passages.links), volumes))
+    volumes = tuple(volume.matrix.tobytes() for volume in audit_input.intended)
+    shapes = [
+        frozenset(map(_shape, bodies)) for bodies in (audit_input.world.bodies, audit_input.passages.kill_volumes)
+    ]
+    return hash((*shapes, audit_input.spawn, tuple(audit_input.goals), tuple(audit_input.passages.links), volumes))
 
 
 def _shape(body: Body) -> Hashable:

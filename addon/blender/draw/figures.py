@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from itertools import pairwise, product
 from math import cos, hypot, pi, radians, sin, tan
 
-from ...collision import Body, Contact, Vec3
-from ...motion.planes import along
-from ...motion.state import UP, to_world, view_direction
+from ...collision import Body, Contact
 from ...settings import Settings
+from ...vectors import UP, Vec3, add, add_scaled, scaled, to_world, view_direction
 
 Lines = list[Vec3]
 _AROUND = [2 * pi * step / 32 for step in range(33)]
@@ -18,17 +17,17 @@ def polyline(points: Iterable[Vec3]) -> Lines:
 
 
 def ring(centre: Vec3, radius: float) -> Lines:
-    return polyline(along(centre, (cos(angle), sin(angle), 0.0), radius) for angle in _AROUND)
+    return polyline(add_scaled(centre, (cos(angle), sin(angle), 0.0), radius) for angle in _AROUND)
 
 
 def capsule(feet: Vec3, radius: float, height: float, heading: float) -> Lines:
-    low, high = along(feet, UP, radius), along(feet, UP, height - radius)
+    low, high = add_scaled(feet, UP, radius), add_scaled(feet, UP, height - radius)
     lines = ring(low, radius) + ring(high, radius)
     for turn in (45, 135):  # Askew, so that from inside no line crosses the middle of the view.
         side = view_direction(heading + turn, 0.0)
         arcs = ((high, _AROUND[:17]), (low, _AROUND[16:]), (high, _AROUND[:1]))
         lines += polyline(
-            along(along(centre, side, radius * cos(angle)), UP, radius * sin(angle))
+            add_scaled(add_scaled(centre, side, radius * cos(angle)), UP, radius * sin(angle))
             for centre, angles in arcs
             for angle in angles
         )
@@ -39,15 +38,15 @@ def arrow(start: Vec3, vector: Vec3) -> Lines:
     length, flat = hypot(*vector), hypot(*vector[:2])
     if length < 1e-3:
         return []
-    tip, barb = along(start, vector, 1.0), min(0.12, length / 3)
-    back = along(tip, vector, -barb / length)
+    tip, barb = add(start, vector), min(0.12, length / 3)
+    back = add_scaled(tip, vector, -barb / length)
     side = (-vector[1] / flat, vector[0] / flat, 0.0) if flat > 1e-6 else (0.7, 0.7, 0.0)
-    return [start, tip, tip, along(back, side, barb / 2), tip, along(back, side, -barb / 2)]
+    return [start, tip, tip, add_scaled(back, side, barb / 2), tip, add_scaled(back, side, -barb / 2)]
 
 
 def contact_mark(contact: Contact) -> Lines:
-    cross = [along(contact.point, axis, size) for axis in ((1, 0, 0), (0, 1, 0), UP) for size in (-0.05, 0.05)]
-    return cross + arrow(contact.point, along((0, 0, 0), contact.normal, 0.3))
+    cross = [add_scaled(contact.point, axis, size) for axis in ((1, 0, 0), (0, 1, 0), UP) for size in (-0.05, 0.05)]
+    return cross + arrow(contact.point, scaled(contact.normal, 0.3))
 
 
 def bounds(body: Body) -> Lines:
@@ -59,12 +58,13 @@ def bounds(body: Body) -> Lines:
 def frustum(eye: Vec3, heading: float, pitch: float, fov: float, depth: float) -> Lines:
     half = depth * tan(radians(fov) / 2)
     centre, up, right = (
-        along(eye, view_direction(heading, pitch), depth),
+        add_scaled(eye, view_direction(heading, pitch), depth),
         view_direction(heading, pitch + 90),
         (*to_world(1, 0, heading), 0.0),
     )
     corners = [
-        along(along(centre, right, x * half * 16 / 9), up, y * half) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))
+        add_scaled(add_scaled(centre, right, x * half * 16 / 9), up, y * half)
+        for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))
     ]
     return polyline([*corners, corners[0]]) + [end for corner in corners for end in (eye, corner)]
 
@@ -73,6 +73,7 @@ def jump_arc(feet: Vec3, heading: float, speed: float, settings: Settings) -> Li
     ahead, flight = view_direction(heading, 0.0), 2 * settings.jump_power / settings.gravity
     times = (flight * step / 32 for step in range(33))
     arc = [
-        along(along(feet, ahead, speed * t), UP, (settings.jump_power - settings.gravity * t / 2) * t) for t in times
+        add_scaled(add_scaled(feet, ahead, speed * t), UP, (settings.jump_power - settings.gravity * t / 2) * t)
+        for t in times
     ]
     return polyline(arc) + ring(arc[-1], settings.capsule_radius / 2)

@@ -6,11 +6,11 @@ import bpy
 from bpy.types import Context, Object, SpaceView3D, WindowManager
 
 from ...errors import InputError
+from ..gpu.space import draw_lines, in_metres, redraw_viewports
 from ..scene_settings import read_settings
 from ..spawns import placement_of
 from ..units import metres_per_unit
 from ..walk.session import Session
-from .space import draw_lines, in_metres, redraw_viewports
 
 _BODY, _EYE, _WALK, _RUN, _TRAIL = (1, 1, 1), (0.2, 0.9, 1), (0.6, 1, 0.2), (1, 0.6, 0.1), (1, 0.85, 0.1)
 _MOST_TRAIL_POINTS = 5000
@@ -30,8 +30,7 @@ def _draw() -> None:
 
 
 def _draw_player_at(marker: Object, context: Context) -> None:
-    from ...motion.planes import along
-    from ...motion.state import UP, ZERO, view_direction
+    from ...vectors import UP, add_scaled, scaled, view_direction
     from . import figures
 
     try:
@@ -41,11 +40,11 @@ def _draw_player_at(marker: Object, context: Context) -> None:
     scale = metres_per_unit(context.scene)
     feet, heading = placement_of(marker, scale)
     radius, height = settings.capsule_radius, settings.standing_height
-    eye = along(feet, UP, settings.eye_height(height))
+    eye = add_scaled(feet, UP, settings.eye_height(height))
     with in_metres(scale):
         draw_lines(figures.capsule(feet, radius, height, heading), _BODY, 2.0)
         draw_lines(
-            figures.ring(eye, radius) + figures.arrow(eye, along(ZERO, view_direction(heading, 0), 3 * radius)),
+            figures.ring(eye, radius) + figures.arrow(eye, scaled(view_direction(heading, 0), 3 * radius)),
             _EYE,
             2.0,
         )
@@ -56,8 +55,7 @@ def _draw_player_at(marker: Object, context: Context) -> None:
 
 
 def _draw_trail(context: Context) -> None:
-    from ...motion.planes import along
-    from ...motion.state import UP
+    from ...vectors import UP, add_scaled
     from . import figures
 
     last = Session.last_walks.get(context.scene.session_uid)
@@ -65,7 +63,7 @@ def _draw_trail(context: Context) -> None:
         stride = sum(map(len, last.trail)) // _MOST_TRAIL_POINTS + 1
         lines = [point for stretch in last.trail for point in figures.polyline([*stretch[::stride], stretch[-1]])]
         with in_metres(last.route.scale or 1.0):
-            draw_lines([along(point, UP, 0.03) for point in lines], _TRAIL, 3.0)
+            draw_lines([add_scaled(point, UP, 0.03) for point in lines], _TRAIL, 3.0)
 
 
 def register() -> None:

@@ -4,20 +4,19 @@ import time
 from math import radians, tau
 
 import gpu
+import numpy as np
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
-from ...arrays import np
-from ...collision import Vec3
 from ...controls.cyclic import Cyclic
-from ...motion.hull import CABIN_RADIUS, HUB_HEIGHT
-from ...motion.planes import along
-from ...motion.state import UP, Craft
+from ...motion.motor.hull import CABIN_RADIUS, HUB_HEIGHT
+from ...motion.state import Craft
+from ...vectors import UP, Vec3, add_scaled
+from ..gpu.canvas import BACKDROP, Canvas
+from ..gpu.space import draw_lines, in_metres
 from ..walk.walk import Walk
 from . import figures, helicopter_model
-from .canvas import BACKDROP, Canvas
 from .helicopter_model import Model
-from .space import draw_lines, in_metres
 
 _TURNS_A_SECOND = 2.3  # Slower than a real one, which would strobe.
 _SUN = (0.36, -0.48, 0.8)
@@ -57,7 +56,7 @@ def _draw_model(position: Vec3, craft: Craft, size: float, turns: float) -> None
     spin = Matrix.Rotation(turns % 1 * tau, 4, "Z")
     gpu.state.depth_mask_set(True)
     with gpu.matrix.push_pop():
-        gpu.matrix.translate(along(position, UP, HUB_HEIGHT * size))
+        gpu.matrix.translate(add_scaled(position, UP, HUB_HEIGHT * size))
         _draw_lit(helicopter_model.body(), hanging)
         _draw_lit(helicopter_model.rotor(), hub @ spin)
         _draw_lit(helicopter_model.rotor(), hanging @ tail @ spin @ spin)

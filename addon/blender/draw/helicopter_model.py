@@ -3,9 +3,11 @@
 from functools import cache
 from itertools import pairwise
 
-from ...arrays import Array, np
-from ...collision import Vec3
-from ...motion.hull import HUB_HEIGHT
+import numpy as np
+
+from ...arrays import Array
+from ...motion.motor.hull import HUB_HEIGHT
+from ...vectors import Vec3
 
 Model = tuple[Array, Array]  # Triangles, and the colour of each.
 

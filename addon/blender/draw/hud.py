@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from .canvas import BACKDROP, Canvas
-from .space import Colour
+from ..gpu.canvas import BACKDROP, Canvas
+from ..gpu.space import Colour
 
 _TONES: dict[str, Colour] = {"plain": (1, 1, 1, 1), "warning": (1, 0.82, 0.3, 1), "stop": (1, 0.55, 0.47, 1)}
 _TEXT_SIZE = 14

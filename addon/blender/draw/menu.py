@@ -1,10 +1,10 @@
 """Draws the in-walk menu and the pointer."""
 
-from ...controls.menu import Menu
-from ...controls.rows import LAYERS_ACROSS, Binding, Chooser, Layers, Rect, Row, Slider, Switch
+from ...menu.menu import Menu
+from ...menu.rows import LAYERS_ACROSS, Binding, Chooser, Layers, Rect, Row, Slider, Switch
+from ..gpu.canvas import BACKDROP, Canvas
+from ..gpu.space import Colour
 from ..walk.interface import Interface
-from .canvas import BACKDROP, Canvas
-from .space import Colour
 
 _PANEL: Colour = (0.09, 0.09, 0.1, 0.95)
 _SIDE: Colour = (0.0, 0.0, 0.0, 0.45)

@@ -2,10 +2,13 @@
 
 from functools import lru_cache
 
-from ...arrays import Array, np
-from ...collision import Body, Mesh, Vec3
+import numpy as np
+
+from ...arrays import Array
+from ...collision import Body, Mesh
+from ...vectors import Vec3
+from ..gpu.space import draw_lines, in_metres
 from . import figures
-from .space import draw_lines, in_metres
 
 _ORANGE = (1.0, 0.65, 0.15)
 _MOST_TRIANGLES = 40_000  # Beyond this, and beyond the next, boxes stand in.

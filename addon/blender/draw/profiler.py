@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ...settings import Settings, specs_of
+from ..gpu.canvas import BACKDROP, Canvas
+from ..gpu.space import Colour
 from ..walk.graphs import HISTORY, Graphs
-from .canvas import BACKDROP, Canvas
-from .space import Colour
 
 _ROW = 27
 _LABEL_WIDTH = 185

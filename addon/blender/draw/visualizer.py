@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 
-from ...collision import Triangle, Vec3
-from ...motion.planes import along
-from ...motion.state import UP, ZERO, to_world, view_direction
-from ...motion.walking import onto_slope
+from ...collision import Triangle
+from ...motion.motor.ground_move import onto_slope
+from ...vectors import UP, Vec3, add_scaled, scaled, to_world, view_direction
+from ..gpu.space import draw_lines, in_metres
 from ..walk.walk import Walk
 from . import figures
 from .figures import Lines
-from .space import draw_lines, in_metres
 
 _NEAR = 0.25
 _MOST_TRIANGLES = 300
@@ -43,17 +42,17 @@ class Figures:
         """By the names of their settings. Nothing is worked out until it is asked for."""
         walk, state, feet = self._walk, self._state, self._feet
         settings, look, trace = walk.settings, walk.look, walk.trace
-        middle, reach = along(feet, UP, state.height / 2), 2.5 * settings.capsule_radius
-        vx, vy, vz = along(ZERO, state.velocity, _VELOCITY_SECONDS)
+        middle, reach = add_scaled(feet, UP, state.height / 2), 2.5 * settings.capsule_radius
+        vx, vy, vz = scaled(state.velocity, _VELOCITY_SECONDS)
         return {
             "triangles": self._triangles,
             "shapes": self._shapes,
             "player_shape": lambda: figures.capsule(feet, settings.capsule_radius, state.height, look.heading),
-            "player_direction": lambda: figures.arrow(middle, along(ZERO, view_direction(look.heading, 0), reach)),
+            "player_direction": lambda: figures.arrow(middle, scaled(view_direction(look.heading, 0), reach)),
             "camera_frustum": lambda: figures.frustum(walk.eye_position, look.heading, look.pitch, settings.fov, reach),
             "slope_basis": self._slope_basis,
             "horizontal_velocity": lambda: figures.arrow(
-                along(feet, UP, settings.capsule_radius), self._on_ground((vx, vy, 0))
+                add_scaled(feet, UP, settings.capsule_radius), self._on_ground((vx, vy, 0))
             ),
             "vertical_velocity": lambda: figures.arrow(middle, (0, 0, vz)),
             "up_contacts": lambda: [point for each in trace.up for point in figures.contact_mark(each)],
@@ -81,4 +80,4 @@ class Figures:
             return []
         flat = ((*to_world(*axis, self._walk.look.heading), 0.0) for axis in ((1, 0), (0, 1)))
         axes = (*map(self._on_ground, flat), self._state.footing.normal)
-        return [point for axis in axes for point in figures.arrow(self._feet, along(ZERO, axis, 0.6))]
+        return [point for axis in axes for point in figures.arrow(self._feet, scaled(axis, 0.6))]

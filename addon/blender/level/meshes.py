@@ -4,9 +4,10 @@ from typing import Any
 
 import bmesh
 import bpy
+import numpy as np
 from bpy.types import Object
 
-from ...arrays import Array, np
+from ...arrays import Array
 from ...collision import Mesh
 from .rules import Mark, mark_of
 

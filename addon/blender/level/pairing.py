@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+import numpy as np
 from bpy.types import Object
 
-from ...arrays import Array, np
+from ...arrays import Array
 from ...collision.body import boxes_touch, place_boxes
 from ..transforms import world_matrix
 from .names import naming_of, without_copy_number

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Object, Scene
 
-from ...collision import Body, Vec3
+from ...collision import Body
 from ...collision.body import FARTHEST
+from ...vectors import Vec3
 from ..transforms import world_matrix
 from ..units import to_metres
 

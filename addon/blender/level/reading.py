@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
 from bpy.types import Depsgraph, Object
 
-from ...arrays import Array, np
+from ...arrays import Array
 from ...collision import Body
 from ...collision.body import FARTHEST
 from .cache import CACHE

@@ -1,6 +1,7 @@
 """Guesses whether a level was built in centimetres."""
 
-from ...arrays import np
+import numpy as np
+
 from ...collision import World
 
 _LEAST_HEIGHT = 150.0  # Units. In centimetres, any level with walls is taller than this.

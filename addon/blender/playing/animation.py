@@ -6,10 +6,10 @@ from dataclasses import replace
 from math import floor, hypot
 
 import bpy
+import numpy as np
 from bpy.types import Depsgraph, Object, Scene, ViewLayer
 from mathutils import Vector
 
-from ...arrays import np
 from ...collision import Body, World
 from ...motion import State
 from ...settings import Settings

@@ -6,10 +6,10 @@ Blender has no call for an impulse, but a small wind field at a body's origin, o
 from contextlib import ExitStack
 
 import bpy
+import numpy as np
 from bpy.types import Object, Scene, ViewLayer
 from mathutils import Matrix, Vector
 
-from ...arrays import np
 from ..transforms import transform_keeper
 
 _FIELDS = 3  # How many bodies can be pushed in the same frame.

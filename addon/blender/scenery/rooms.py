@@ -7,8 +7,8 @@ from typing import NamedTuple
 import bpy
 from bpy.types import Collection, Object
 
-from ...collision import Vec3
 from ...errors import InputError
+from ...vectors import Vec3
 from .images import materials_for
 
 Pair = Sequence[float]

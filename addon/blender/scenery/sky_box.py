@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
+import numpy as np
 from bpy.types import Scene
 
-from ...arrays import Array, np
+from ...arrays import Array
 from ...errors import InputError
 from ..weather.borrowing import own_world, set_own_world
 from ..weather.nodes import Graph

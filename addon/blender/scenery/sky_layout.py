@@ -3,7 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from ...arrays import Array, np
+import numpy as np
+
+from ...arrays import Array
 
 Axis = tuple[int, int, int]
 

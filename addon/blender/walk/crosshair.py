@@ -1,11 +1,10 @@
 """What the middle of the view points at."""
 
-from ...collision import RayHit, Vec3
+from ...collision import RayHit
 from ...motion import Controller
 from ...motion.eye import Viewpoint
-from ...motion.planes import along
-from ...motion.state import view_direction
 from ...settings import Settings
+from ...vectors import Vec3, add_scaled, view_direction
 
 
 def under_crosshair(controller: Controller, view: Viewpoint, farthest: float) -> RayHit | None:
@@ -15,5 +14,5 @@ def under_crosshair(controller: Controller, view: Viewpoint, farthest: float) ->
 def place_against(hit: RayHit, settings: Settings) -> Vec3:
     """Where the feet go: on a floor, beside a wall, or a body's length under a ceiling."""
     radius = settings.capsule_radius
-    x, y, z = along(hit.point, hit.normal, radius + 0.002)
+    x, y, z = add_scaled(hit.point, hit.normal, radius + 0.002)
     return x, y, z - (radius if hit.normal[2] > -0.1 else settings.standing_height - radius)

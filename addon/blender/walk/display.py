@@ -4,16 +4,16 @@ import time
 from collections import deque
 
 import bpy
+import numpy as np
 
-from ...arrays import np
-from ...controls.rows import Rect
-from ..draw.canvas import Canvas
+from ...menu.rows import Rect
 from ..draw.helicopter import draw_cyclic, draw_helicopter
 from ..draw.hud import draw_crosshair, draw_lines
 from ..draw.menu import draw_interface
 from ..draw.outline import draw_outline
 from ..draw.profiler import draw_profiler
 from ..draw.visualizer import draw_player, draw_visualizer
+from ..gpu.canvas import Canvas
 from .census import Census
 from .interface import Interface
 from .readout import display_lines

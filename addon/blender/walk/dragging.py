@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from math import atan2, hypot, radians, tan
 
+import numpy as np
 from bpy.types import Object
 
-from ...arrays import np
-from ...collision import Body, RayHit, Vec3, World
-from ...motion.planes import along
+from ...collision import Body, RayHit, World
 from ...motion.route import Placement
-from ...motion.state import DOWN, UP, to_world
+from ...vectors import DOWN, UP, Vec3, add, add_scaled, subtract, to_world
 from ..level.names import naming_of
 from ..level.pairing import render_meshes
 from ..placements import place, placement_of
@@ -32,7 +31,7 @@ def first_hit(
         hit = world.ray(origin, direction, length, mask)
         if hit is None or wanted(hit.triangle.body):
             return hit
-        origin, length = along(hit.point, direction, 1e-6), length - hit.distance
+        origin, length = add_scaled(hit.point, direction, 1e-6), length - hit.distance
     return None
 
 
@@ -82,7 +81,7 @@ class Drag:
         rise = self._shift[2]
         if self._above_ground is not None:
             stride = hypot(dx - self._shift[0], dy - self._shift[1])
-            ground = self._ground(along(self._base, (dx, dy, rise), 1.0), _CLIMB * max(1.0, min(stride, 3.0)))
+            ground = self._ground(add(self._base, (dx, dy, rise)), _CLIMB * max(1.0, min(stride, 3.0)))
             rise = rise if ground is None else round(ground + self._above_ground - self._base[2], 5)
         if any(self._covers_player(body, (dx, dy, rise), self.turn) for body in self._bodies):
             self._walk.tell("You are in its way")
@@ -104,7 +103,7 @@ class Drag:
     def _covers_player(self, body: Body, shift: Vec3, turn: float) -> bool:
         """Whether the body's own box would reach the capsule after this move."""
         state, radius = self._walk.state, self._walk.settings.capsule_radius
-        x, y, z = along(along(state.position, shift, -1.0), self._base, -1.0)
+        x, y, z = subtract(subtract(state.position, shift), self._base)
         feet = np.add(self._base, (*to_world(x, y, -turn), z))
         linear, offset = body.matrix[:3, :3], body.matrix[:3, 3]
         spine = feet - offset + np.outer(np.linspace(radius, state.height - radius, 5), UP)
@@ -125,7 +124,7 @@ class Drag:
         return eye[0] + direction[0] * share, eye[1] + direction[1] * share
 
     def _ground(self, base: Vec3, within: float) -> float | None:
-        walk, start = self._walk, along(base, DOWN, -within)
+        walk, start = self._walk, add_scaled(base, DOWN, -within)
         mask = walk.settings.collision_mask
         hit = first_hit(walk.level.world, start, DOWN, 2 * within, mask, lambda body: body.owner not in self._names)
         return hit.point[2] if hit else None

@@ -1,9 +1,9 @@
 """A walk's time in the helicopter: its chase camera, and the spot below."""
 
+from ...cameras.chase import Chase
 from ...motion import Controller, State
-from ...motion.chase import Chase
-from ...motion.hull import Hull
-from ...motion.landing import spot_below
+from ...motion.modes.landing import spot_below
+from ...motion.motor.hull import Hull
 from ...motion.state import Craft
 
 _SURVEY_SECONDS = 0.2

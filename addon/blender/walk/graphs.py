@@ -4,7 +4,7 @@ from collections import deque
 from math import hypot
 
 from ...motion import State
-from ...motion.trace import TickTrace
+from ...motion.motor.trace import TickTrace
 
 HISTORY = 240  # Ticks.
 _AVERAGED = 15

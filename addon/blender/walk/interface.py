@@ -1,10 +1,10 @@
 """Stands before a walk, and keeps back the input that belongs to the menu and the pointer."""
 
 from ...controls import PadReading
-from ...controls.axes import axis_value, is_button
-from ...controls.events import Element, EventModule, Frame, Point
-from ...controls.menu import Menu
-from ...controls.rows import Field, Rect
+from ...menu.axes import axis_value, is_button
+from ...menu.events import Element, EventModule, Frame, Point
+from ...menu.menu import Menu
+from ...menu.rows import Field, Rect
 from ...settings import SettingSpec
 from ...settings.keys import KEY_LABELS, same_key
 from .journal import Journal

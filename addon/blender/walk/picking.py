@@ -6,8 +6,9 @@ from functools import cached_property
 import bpy
 from bpy.types import Object
 
-from ...collision import Body, Vec3
-from ...controls.events import Element, Frame, Point
+from ...collision import Body
+from ...menu.events import Element, Frame, Point
+from ...vectors import Vec3
 from ..placements import why_fixed
 from ..selection import select_only
 from .dragging import Drag, first_hit, proxy_pairs

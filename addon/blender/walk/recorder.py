@@ -5,11 +5,11 @@ from dataclasses import replace
 from math import dist
 from typing import Any
 
-from ...collision import Vec3
 from ...motion import Route, RouteStep, State
 from ...motion.route import Placement
 from ...settings import Settings
 from ...settings.controller import recorded_values
+from ...vectors import Vec3
 from ..stage import Stage
 from .spool import Spool
 

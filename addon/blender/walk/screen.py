@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from math import hypot
 
-from ...arrays import Array, np
-from ...collision import Vec3
-from ...controls.events import Point
-from ...controls.rows import Rect
+import numpy as np
+
+from ...arrays import Array
+from ...menu.events import Point
+from ...menu.rows import Rect
+from ...vectors import Vec3
 
 
 @dataclass

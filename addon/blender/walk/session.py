@@ -10,9 +10,9 @@ import bpy
 from bpy.app import handlers
 from bpy.types import Context, Event, SpaceView3D, Window
 
-from ...collision import Vec3
 from ...controls import clashes
 from ...controls.sdl import close_gamepads, gamepads
+from ...vectors import Vec3
 from ..object_body import body_problem
 from ..registration import registration
 from ..scene_settings import read_settings

@@ -5,14 +5,13 @@ from math import inf
 from bpy.types import Object, RegionView3D, Scene
 from mathutils import Vector
 
-from ...collision import RayHit, Vec3
+from ...collision import RayHit
 from ...errors import InputError
 from ...motion import Controller
 from ...motion.floors import widest_floor
-from ...motion.ground import flatness_limit
-from ...motion.planes import along
-from ...motion.state import DOWN
+from ...motion.motor.ground import flatness_limit
 from ...settings import Settings
+from ...vectors import DOWN, Vec3, add_scaled
 from ..level.reader import Level
 from ..spawns import active_marker, placement_of
 from ..transforms import heading_and_pitch
@@ -33,7 +32,7 @@ def choose_start(
 
 
 def has_floor(position: Vec3, level: Level, settings: Settings) -> bool:
-    return _cast(level, settings, along(position, DOWN, -settings.standing_height), DOWN) is not None
+    return _cast(level, settings, add_scaled(position, DOWN, -settings.standing_height), DOWN) is not None
 
 
 def _at_marker(marker: Object, level: Level, settings: Settings) -> Start:
@@ -51,16 +50,16 @@ def _under_view(view: RegionView3D, level: Level, settings: Settings) -> Start:
         size = (Vector(level.world.high) - Vector(level.world.low)).length + (
             Vector(level.world.low) - Vector(eye)
         ).length
-        eye = along(eye, direction, -size)
+        eye = add_scaled(eye, direction, -size)
     floor = _cast(level, settings, eye, DOWN) if view.is_perspective else None
     if floor is None and (seen := _cast(level, settings, eye, direction)):
         is_floor = seen.normal[2] >= flatness_limit(settings.max_ground_angle)
         floor = (
             seen
             if is_floor
-            else _cast(level, settings, along(seen.point, seen.normal, settings.capsule_radius), DOWN) or seen
+            else _cast(level, settings, add_scaled(seen.point, seen.normal, settings.capsule_radius), DOWN) or seen
         )
-    floor = floor or _cast(level, settings, along(to_metres(view.view_location, level.scale), DOWN, -0.01), DOWN)
+    floor = floor or _cast(level, settings, add_scaled(to_metres(view.view_location, level.scale), DOWN, -0.01), DOWN)
     heading, pitch = heading_and_pitch(forward, up)
     if floor is None:
         place = widest_floor(Controller(level.world, settings), to_metres(view.view_location, level.scale))

@@ -8,9 +8,9 @@ from typing import Any
 
 from bpy.types import Scene
 
-from ...controls.rows import Field
 from ...errors import InputError
-from ...presets.engines.measures import launch_speed
+from ...formats.engines.measures import launch_speed
+from ...menu.rows import Field
 from ...settings import Settings, SettingSpec, specs_of
 from ...settings.modes import MODES
 from ..preferences import preferences

@@ -8,8 +8,8 @@ import bpy
 from bpy.types import Area, Object, Region
 from mathutils import Vector
 
-from ...collision import Vec3
 from ...settings import Settings
+from ...vectors import Vec3
 from ..transforms import view_rotation
 
 _SENSOR = 72.0  # Millimetres across the viewport's longer side: a 36 mm sensor, zoomed out by two.

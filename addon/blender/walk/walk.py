@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from math import hypot
 from typing import Any, Literal
 
-from ...collision import Body, RayHit, Vec3
+from ...cameras.orbit import Orbit
+from ...collision import Body, RayHit
 from ...controls import Inputs, Look, PadReading
 from ...controls.cyclic import Cyclic
-from ...motion import Blockage, Command, Eye, Route, RouteStep, State, Triggers, classic, explain
+from ...motion import Blockage, Command, Eye, Route, RouteStep, State, Triggers, explain
 from ...motion.eye import Viewpoint
-from ...motion.orbit import Orbit
-from ...motion.planes import along
+from ...motion.modes import classic
+from ...motion.motor.trace import TickTrace
 from ...motion.route import Placement
-from ...motion.state import UP
-from ...motion.trace import TickTrace
 from ...settings import Settings
+from ...vectors import UP, Vec3, add_scaled, subtract
 from ..level.reader import Level
 from ..placements import placement_of
 from ..stage import Stage
@@ -122,7 +122,7 @@ class Walk:
     @property
     def head_position(self) -> Vec3:
         """The player's, also while they sit in the helicopter."""
-        return along(self.state.position, UP, self.settings.rotor_radius / 3) if self.flight else self.eye_position
+        return add_scaled(self.state.position, UP, self.settings.rotor_radius / 3) if self.flight else self.eye_position
 
     @property
     def viewpoint(self) -> Viewpoint:
@@ -270,7 +270,7 @@ class Walk:
         jumped = step.teleport is not None or was_in_craft != (state.craft is not None)
         self.eye.follow(state, self.settings, jumped)
         self._follow_craft(state, jumped)
-        travelled = along(along(state.position, before, -1.0), state.carried, -self.player.controller.dt)
+        travelled = add_scaled(subtract(state.position, before), state.carried, -self.player.controller.dt)
         on_slope = state.flying or (state.grounded and not state.step_rise)
         distance = hypot(*travelled) if on_slope else hypot(*travelled[:2])
         self.speed = 0.0 if jumped or state.respawned else distance * self.settings.player_fps

@@ -4,8 +4,8 @@ from typing import Any
 
 from bpy.types import Scene
 
-from ...controls.rows import Field
 from ...errors import InputError
+from ...menu.rows import Field
 from ...settings import SettingSpec
 from ..properties import tidy
 from ..scene_settings import require_editable

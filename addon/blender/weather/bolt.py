@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from ...arrays import np
+import numpy as np
+
 from ...weather.streams import Stream
 from .nodes import Graph, Wire
 from .particles import glowing

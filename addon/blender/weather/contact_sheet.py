@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import Scene
 from mathutils import Vector
 
-from ...arrays import Array, np
+from ...arrays import Array
 from ...errors import InputError
+from ...formats.weather import WeatherPreset
 from ...gym import plan_gym
-from ...presets.weather import WeatherPreset
 from ...settings import Settings
 from ...weather import checks
 from ...weather.playback import Playback

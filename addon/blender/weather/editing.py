@@ -8,7 +8,7 @@ from typing import Any
 from bpy import props
 from bpy.types import PropertyGroup
 
-from ...presets.weather import WeatherPreset
+from ...formats.weather import WeatherPreset
 from ...weather import Climate, Figures, Lightning, State
 from ...weather.entries import FIGURES, SHORTEST_INTERVAL
 from ..properties import tidy

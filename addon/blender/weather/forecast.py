@@ -6,10 +6,10 @@ from math import floor
 from typing import Any, NamedTuple
 from zlib import crc32
 
+import numpy as np
 from bpy.types import Scene
 from bpy.utils import previews
 
-from ...arrays import np
 from ...weather import Options
 from ...weather.playback import Playback
 from .presets import scene_weather

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from mathutils import Vector
 
-from ...presets.weather import WeatherPreset
+from ...formats.weather import WeatherPreset
 from ...weather import Sample
 from ...weather.look import Look, Triple, fog_density, gentle_flash, look_of, mixed, ramp, scaled
 from ...weather.playback import Moment

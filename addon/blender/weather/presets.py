@@ -6,8 +6,8 @@ from functools import lru_cache
 from bpy.types import Scene
 
 from ...errors import InputError
-from ...presets.document import Reader
-from ...presets.weather import WeatherPreset, read_section, section_content
+from ...formats.document import Reader
+from ...formats.weather import WeatherPreset, read_section, section_content
 from ..scene_settings import require_editable
 
 

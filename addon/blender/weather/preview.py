@@ -13,7 +13,7 @@ import bpy
 from bpy.types import Depsgraph, Scene, ViewLayer
 
 from ...errors import InputError
-from ...presets.weather import WeatherPreset
+from ...formats.weather import WeatherPreset
 from ...weather.playback import LATEST, Cue, Moment, Playback
 from ..level.cache import CACHE
 from ..units import metres_per_unit

@@ -7,7 +7,7 @@ from typing import Any
 from bpy import props
 from bpy.types import Context, PropertyGroup
 
-from ...presets.weather import FOG_DISTANCES
+from ...formats.weather import FOG_DISTANCES
 from ...weather.bridges import RULES, BridgeRules
 from ...weather.options import FASTEST
 from ..properties import signed

@@ -6,9 +6,10 @@ from typing import Any
 from zlib import crc32
 
 import bpy
+import numpy as np
 from bpy.types import Depsgraph, Material, Object, Scene, ViewLayer
 
-from ...arrays import Array, np
+from ...arrays import Array
 from ...collision.body import FARTHEST
 from ..level.meshes import read_parts
 from ..level.names import naming_of

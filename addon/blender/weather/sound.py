@@ -6,8 +6,9 @@ from typing import Any
 
 import aud
 import bpy
+import numpy as np
 
-from ...arrays import Array, np
+from ...arrays import Array
 from ...weather import Strike, Weather
 from ...weather.loudness import pan, rain_level, thunder_level, wind_level
 from . import synthesis

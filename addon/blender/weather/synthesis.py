@@ -2,7 +2,9 @@
 
 from functools import cache
 
-from ...arrays import Array, np
+import numpy as np
+
+from ...arrays import Array
 
 RATE = 24_000
 _LOOP_SECONDS = 6

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from bpy.types import Scene
 
-from ...collision import Vec3
-from ...motion.state import view_direction
+from ...vectors import Vec3, view_direction
 from ...weather import Sample
 from ...weather.sample import DRY_VISIBILITY
 from ..level.reader import Level

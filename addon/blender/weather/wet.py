@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from typing import Any
 
 import bpy
+import numpy as np
 
-from ...arrays import Array, np
+from ...arrays import Array
 from .nodes import Graph, Wire
 from .shelter import clearance, fill_mesh
 from .stage import MARK, is_owned, new_material, new_mesh_object, put_on_stage

@@ -1,0 +1,1 @@
+"""Helpers for drawing over a viewport with the gpu module."""

@@ -1,0 +1,1 @@
+"""Cameras that follow the player from outside."""

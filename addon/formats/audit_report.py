@@ -1,0 +1,133 @@
+"""The audit report file, and reading an earlier one as a baseline."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from ..audit.compare import Side
+from ..audit.intent import Known, subject_of
+from ..audit.report import TITLES, Finding, Report
+from ..errors import InputError
+from ..vectors import Vec3
+from . import values
+from .document import Reader, reading
+from .files import MEGABYTE, read_json, write_text
+from .route import route_content, write_route
+
+FORMAT = "footfall.audit"
+VERSION = 1
+_MOST_BYTES = 500 * MEGABYTE
+_FARTHEST = 1e9
+_KEYS = ("complete", "ticks", "spawn", "warnings", "goals", "findings", "comparison", "reached", "access")
+_FINDING_KEYS = (
+    "kind", "severity", "position", "object", "measured", "limit", "message", "goal", "intended", "in_baseline",
+    "extent", "route",
+)  # fmt: skip
+
+
+def write_report(path: Path, report: Report, comparison: tuple[Side, Side] | None = None) -> None:
+    """One goal or finding to a line, so that a change shows plainly in version control."""
+    content: dict[str, Any] = {
+        "format": FORMAT,
+        "version": VERSION,
+        "complete": report.complete,
+        "ticks": report.ticks,
+        "spawn": report.spawn,
+        "warnings": report.warnings,
+        "goals": [
+            {
+                "name": goal.name,
+                "position": goal.position,
+                "reached": bool(route),
+                "route": route and route_content(route),
+            }
+            for goal, route in report.goals
+        ],
+        "findings": [_finding_content(finding) for finding in report.findings],
+        **({"comparison": [_side_content(side) for side in comparison]} if comparison else {}),
+        "reached": [_rounded(spot.position) for spot in report.reached],
+        "access": [spot.access for spot in report.reached],
+    }
+    lines = []
+    for key, value in content.items():
+        if value and key in ("goals", "findings", "comparison"):
+            lines.append(f'  "{key}": [\n' + ",\n".join(f"    {json.dumps(each)}" for each in value) + "\n  ]")
+        else:
+            lines.append(f'  "{key}": {json.dumps(value)}')
+    write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def write_routes(folder: Path, report: Report) -> None:
+    """Numbered as the findings and goals are. The routes of an earlier audit go, as they prove nothing now."""
+    make_folder(folder)
+    ours = re.compile(rf"(\d{{3,}}-({'|'.join(TITLES)})|goal-\d{{3,}})\.json")
+    try:
+        for path in filter(lambda path: ours.fullmatch(path.name), folder.iterdir()):
+            path.unlink()
+    except OSError as error:
+        raise InputError(f"{folder}: cannot remove an earlier route: {error.strerror}") from None
+    for number, finding in enumerate(report.findings, 1):
+        write_route(folder / f"{number:03}-{finding.kind}.json", finding.route)
+    for number, (_, route) in enumerate(report.goals, 1):
+        if route:
+            write_route(folder / f"goal-{number:03}.json", route)
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be made a folder: {error.strerror}") from None
+
+
+def read_baseline(path: Path) -> tuple[list[Known], list[str]]:
+    """The findings of an earlier report, and the warnings from reading it."""
+    with reading(path) as reader:
+        findings = reader.document(read_json(path, _MOST_BYTES), FORMAT, VERSION, _KEYS).get("findings")
+        if not isinstance(findings, list):
+            raise values.refusal("findings", findings, "a list of findings")
+        return [_known(reader, f"findings[{index}]", each) for index, each in enumerate(findings)], reader.warnings
+
+
+def _known(reader: Reader, where: str, content: Any) -> Known:
+    finding = reader.fields(where, content, _FINDING_KEYS)
+    kind = values.text(f"{where}.kind", finding.get("kind")).strip().lower()
+    if kind not in TITLES:
+        raise values.refusal(f"{where}.kind", finding["kind"], "one of " + ", ".join(TITLES))
+    goal, name = (values.text(f"{where}.{key}", finding.get(key) or "") for key in ("goal", "object"))
+    extent = finding.get("extent") or []
+    if not isinstance(extent, list):
+        raise values.refusal(f"{where}.extent", extent, "a list of positions")
+    points = [values.position(f"{where}.extent[{index}]", point, _FARTHEST) for index, point in enumerate(extent)]
+    points = points or [values.position(f"{where}.position", finding.get("position"), _FARTHEST)]
+    return Known(kind, points, subject_of(kind, goal, name))
+
+
+def _finding_content(finding: Finding) -> dict[str, Any]:
+    return {
+        "kind": finding.kind,
+        "severity": finding.severity,
+        "position": _rounded(finding.position),
+        "object": finding.object or None,
+        "measured": None if finding.measured is None else round(finding.measured, 3),
+        "limit": None if finding.limit is None else round(finding.limit, 3),
+        "message": finding.message,
+        "goal": finding.goal or None,
+        "intended": finding.intended,
+        "in_baseline": finding.in_baseline,
+        "extent": [_rounded(point) for point in finding.extent],
+        "route": route_content(finding.route),
+    }
+
+
+def _side_content(side: Side) -> dict[str, Any]:
+    regions = [
+        {"position": _rounded(position), "area": area, "reached": [_rounded(spot.position) for spot in spots]}
+        for position, area, spots in side.regions
+    ]
+    return {"name": side.name, "complete": side.complete, "goals": side.goals, "regions": regions}
+
+
+def _rounded(point: Vec3) -> list[float]:
+    return [round(part, 3) + 0.0 for part in point]

@@ -1,0 +1,1 @@
+"""The in-walk menu and its pointer events. Standard library only."""
