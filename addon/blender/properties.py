@@ -7,10 +7,10 @@ from typing import Any
 
 from bpy import props
 
-from ..formats.values import setting_value
 from ..settings import SettingSpec
 from ..settings.declare import ALL_LAYERS
 from ..settings.keys import KEY_LABELS
+from ..values import setting_value
 
 LAYER_COUNT = 32
 

@@ -4,9 +4,9 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .. import values
 from ..audit.report import Budget, Goal
 from ..errors import InputError
-from ..formats import values
 from ..formats.audit_report import make_folder
 from ..formats.engines import profile_preset
 from ..formats.route import LEAST_SCALE, MOST_SCALE

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from .. import values
 from ..errors import InputError
-from ..formats import values
 from ..formats.document import nearest_name, setting_named
 from ..formats.engines import PROFILES, import_preset, profile_preset
 from ..formats.preset import Preset

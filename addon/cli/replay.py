@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from .. import values
 from ..errors import InputError
-from ..formats import values
 from . import host
 from .options import add_preset_flags, add_set_flag, chosen_preset, parse_sets, warn
 

@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 from typing import Any
 
+from .. import values
 from ..audit.compare import Side
 from ..audit.intent import Known, subject_of
 from ..audit.report import TITLES, Finding, Report
 from ..errors import InputError
 from ..vectors import Vec3
-from . import values
 from .document import Reader, reading
 from .files import MEGABYTE, read_json, write_text
 from .route import route_content, write_route

@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from .. import values
 from ..errors import InputError
 from ..settings import Settings, specs_of
-from . import values
 
 _MOST_WARNINGS = 20
 

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from .. import values
 from ..settings import Settings
 from ..settings.scenery import Scenery
-from . import values
 from .document import reading
 from .files import read_json, write_text
 from .scenery import read_scenery

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from .. import values
 from ..errors import InputError
 from ..motion import Command, Route, RouteStep, State
 from ..motion.route import Placement
 from ..settings import Settings, specs_of
-from . import values
 from .document import Reader, reading
 from .files import MEGABYTE, read_json, write_text
 from .preset import settings_text

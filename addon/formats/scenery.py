@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from .. import values
 from ..settings import specs_of
 from ..settings.scenery import Scenery
-from . import values
 from .document import Reader
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from .. import values
 from ..errors import InputError
 from ..weather import BridgeRules, Options
 from ..weather.options import FASTEST, KEYS, SLOWEST
-from . import values
 from .document import Reader, reading
 from .files import read_json
 

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.types import Scene
 
+from ... import values
 from ...audit.report import Finding, Report
 from ...errors import InputError
-from ...formats import values
 from ..scene_settings import require_editable
 
 if TYPE_CHECKING:

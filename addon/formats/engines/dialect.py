@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from math import isclose
 from typing import Any, NamedTuple
 
+from ... import values
 from ...errors import InputError
 from ...settings import Settings, specs_of
-from .. import values
 from .scope import PLAYER_SETTINGS
 
 Changes = dict[str, Any]

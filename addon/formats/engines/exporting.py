@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ... import values
 from ...errors import InputError
 from ...settings import Settings, specs_of
-from .. import values
 from ..files import read_text, write_text
 from ..preset import FORMAT, Preset, preset_text
 from ..weather import WeatherPreset

@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ... import values
 from ...errors import InputError
-from .. import values
 from ..document import Reader, reading
 from ..files import parse_json, read_text
 from ..preset import FORMAT, Preset, read_preset

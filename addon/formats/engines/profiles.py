@@ -3,8 +3,8 @@
 from math import acos, degrees
 from typing import Any, NamedTuple
 
+from ... import values
 from ...settings import Settings
-from .. import values
 from ..preset import Preset
 from .measures import launch_speed, roll_over_height, vertical_fov
 from .scope import PROFILE_SETTINGS

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
+from ... import values
 from ...settings import Settings, SettingSpec, specs_of
 from ...settings.declare import ALL_LAYERS
-from .. import values
 from .dialect import Dialect, Field, axes
 from .unigine_inputs import switch_of
 

@@ -6,9 +6,9 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.parsers import expat
 
+from ... import values
 from ...errors import InputError
 from ...settings import Settings, SettingSpec, specs_of
-from .. import values
 from ..files import DEEPEST_NESTING, parse_json
 from .unigine import GROUPS, SECTION, UNIGINE
 from .unigine_inputs import switch_of

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ... import values
 from ...settings import Settings
-from .. import values
 from .dialect import Changes, Dialect, Field, axes, scaled, signed, usual_speed, with_height, with_radius, with_step
 from .measures import horizontal_fov, vertical_fov
 

@@ -4,10 +4,10 @@ import math
 import re
 from typing import Any
 
-from ..errors import refusal as refusal
-from ..errors import shown as shown
-from ..settings import SettingSpec
-from ..settings.keys import key_named
+from .errors import refusal as refusal
+from .errors import shown as shown
+from .settings import SettingSpec
+from .settings.keys import key_named
 
 _NUMBER = re.compile(r"[+-]?+(?:\d++\.?+\d*+|\.\d++)(?:e[+-]?+\d++)?+", re.IGNORECASE | re.ASCII)
 _SWITCHES = {"true": True, "on": True, "yes": True, "1": True, "false": False, "off": False, "no": False, "0": False}
