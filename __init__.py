@@ -9,19 +9,21 @@ def register() -> None:
     try:
         # Imported here so that the command line and the plain-Python layers work without bpy.
         from . import operators, panels
-        from .addon import blender, cli
+        from .addon import blender
+        from .addon.cli import extension
     finally:
         if was_collecting:
             gc.enable()
-    for part in (blender, operators, panels, cli):
+    for part in (blender, operators, panels, extension):
         part.register()
 
 
 def unregister() -> None:
     from . import operators, panels
-    from .addon import blender, cli
+    from .addon import blender
+    from .addon.cli import extension
 
-    for part in (cli, panels, operators, blender):
+    for part in (extension, panels, operators, blender):
         part.unregister()
 
 

@@ -9,7 +9,8 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event, Operator, UILayout
 from bpy_extras.io_utils import ExportHelper
 
-from ..addon.blender.export_on_save import remember
+from ..addon.blender.accessors import properties_of
+from ..addon.blender.export_on_save import repeat_on_save
 from ..addon.blender.scene_presets import scene_engine, scene_preset, user_path
 from ..addon.blender.scene_settings import ENGINES
 from ..addon.errors import InputError
@@ -44,7 +45,7 @@ class FOOTFALL_OT_preset_export(Reporting, Operator, ExportHelper):
         )
 
     def invoke(self, context: Context, event: Event) -> Result:
-        own = context.scene.footfall
+        own = properties_of(context.scene)
         if not self.properties.is_property_set("engine"):
             self.engine = own.export_engine if own.use_export_on_save else scene_engine(context.scene)
         if self.filepath:  # From the last export, whose kind of file is kept.
@@ -90,7 +91,7 @@ class FOOTFALL_OT_preset_export(Reporting, Operator, ExportHelper):
     def run(self, context: Context) -> None:
         export = export_preset(user_path(self.filepath), scene_preset(context.scene), self.engine)
         if self.use_on_save and context.scene.is_editable:
-            remember(context.scene, export.path, export.dialect.id if export.dialect else self.engine)
+            repeat_on_save(context.scene, export.path, export.dialect.id if export.dialect else self.engine)
         for note in export.notes:
             self.report({"INFO"}, note)
         for line in export.lost_by_group(labels=True):

@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event, FileHandler, Operator
 from bpy_extras.io_utils import ImportHelper
 
+from ..addon.blender.accessors import properties_of
 from ..addon.blender.scene_presets import apply_preset, remove_from_menu, save_to_menu, user_path
 from ..addon.blender.scene_settings import PROFILE_ITEMS
 from ..addon.formats.engines import import_preset, profile_preset
@@ -128,7 +129,7 @@ class FOOTFALL_OT_settings_reset(Reporting, Operator):
 
     def run(self, context: Context) -> None:
         apply_preset(context.scene, Preset())
-        context.scene.footfall.profile = ""
+        properties_of(context.scene).profile = ""
 
 
 CLASSES = (

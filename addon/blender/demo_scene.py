@@ -1,21 +1,42 @@
-"""Dresses the gym for the demo's picture: the walked path, a camera and a sun."""
+"""The demo: the gym with the walked path, saved as a .blend and as a picture."""
 
 from collections.abc import Sequence
 from math import radians
 from pathlib import Path
+from typing import cast
 
 import bpy
-from bpy.types import Scene
+from bpy.types import Scene, SunLight
 from mathutils import Vector
 
 from ..collision import World
+from ..gym import Gym, plan_gym, tour
+from ..motion import play
+from ..settings import Settings
 from ..vectors import Vec3
-from .gym_builder import flat_material
+from .gym_builder import build_gym, flat_material
+from .level.reader import read_level
+from .level_files import open_empty_file
+from .scene_settings import write_settings
 
 _PICTURE_SIZE = (1600, 700)
 
 
-def add_path(scene: Scene, positions: Sequence[Vec3]) -> None:
+def build_demo(settings: Settings, blend: Path, picture: Path) -> tuple[Gym, int]:
+    """Replaces the open file. Returns the gym, and how many ticks its tour took."""
+    open_empty_file()
+    scene, gym = bpy.context.scene, plan_gym(settings)
+    write_settings(scene, settings)
+    build_gym(scene, gym, Vector())
+    world = read_level(scene, bpy.context.view_layer).world
+    positions = [state.position for state in play(tour(gym, world, settings), world, settings)]
+    _add_path(scene, positions[::3])
+    _render_overview(scene, world, picture)
+    bpy.ops.wm.save_as_mainfile(filepath=str(blend.absolute()))
+    return gym, len(positions)
+
+
+def _add_path(scene: Scene, positions: Sequence[Vec3]) -> None:
     curve = bpy.data.curves.new("Walked Path", "CURVE")
     curve.dimensions, curve.bevel_depth, curve.bevel_resolution = "3D", 0.04, 0
     line = curve.splines.new("POLY")
@@ -23,18 +44,18 @@ def add_path(scene: Scene, positions: Sequence[Vec3]) -> None:
     line.points.foreach_set("co", [part for x, y, z in positions for part in (x, y, z + 0.08, 1.0)])
     curve.materials.append(flat_material("Footfall Path", (1.0, 0.75, 0.05)))
     path = bpy.data.objects.new(curve.name, curve)
-    path.footfall_collision = "NONE"
+    path.footfall_collision = "NONE"  # type: ignore[attr-defined]
     scene.collection.objects.link(path)
 
 
-def render_overview(scene: Scene, world: World, picture: Path) -> None:
+def _render_overview(scene: Scene, world: World, picture: Path) -> None:
     low, high = Vector(world.low), Vector(world.high)
-    camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
-    camera.data.type, camera.data.ortho_scale = "ORTHO", (high - low).length * 0.98
+    lens, light = bpy.data.cameras.new("Camera"), bpy.data.lights.new("Sun", "SUN")
+    camera, sun = bpy.data.objects.new("Camera", lens), bpy.data.objects.new("Sun", light)
+    lens.type, lens.ortho_scale = "ORTHO", (high - low).length * 0.98
     camera.rotation_euler = (radians(52), 0, radians(7))
     camera.location = (low + high) / 2 + Vector((0, 0, -1.5)) + camera.rotation_euler.to_matrix() @ Vector((0, 0, 60))
-    sun = bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN"))
-    sun.data.energy, sun.rotation_euler = 2.2, (radians(35), radians(25), 0)
+    cast(SunLight, light).energy, sun.rotation_euler = 2.2, (radians(35), radians(25), 0)
     sun.location = (low.x, low.y, high.z * 3)
     for each in (camera, sun):
         scene.collection.objects.link(each)
@@ -42,7 +63,8 @@ def render_overview(scene: Scene, world: World, picture: Path) -> None:
     scene.view_settings.view_transform = "Standard"  # type: ignore[assignment]
     # Cycles is the one engine that needs neither a display nor a graphics driver.
     scene.render.engine = "CYCLES"  # type: ignore[assignment]
-    scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 12, 0, False
+    cycles = scene.cycles  # type: ignore[attr-defined]
+    cycles.samples, cycles.max_bounces, cycles.use_denoising = 12, 0, False
     scene.render.resolution_x, scene.render.resolution_y = _PICTURE_SIZE
     bpy.ops.render.render()
     bpy.data.images["Render Result"].save_render(str(picture.absolute()))

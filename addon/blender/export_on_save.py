@@ -12,22 +12,25 @@ from ..errors import InputError
 from ..formats.engines import export_preset
 from ..formats.engines.dialects import EXTENSIONS
 from ..formats.engines.exporting import holds_an_export
+from .accessors import properties_of
 from .gpu.space import redraw_viewports
 from .registration import registration
+from .runtime import runtime
 from .scene_presets import scene_preset
 
-_problems: dict[int, str] = {}  # From the last save, by the scene's session_uid.
+
+class _Problems(dict[int, str]):
+    """Why the last save did not export, by the scene's session_uid."""
 
 
 def problem_of(scene: Scene) -> str:
-    return _problems.get(scene.session_uid, "")
+    return runtime[_Problems].get(scene.session_uid, "")
 
 
-def remember(scene: Scene, path: Path, engine: str) -> None:
-    """Makes every save repeat this export."""
-    own = scene.footfall
+def repeat_on_save(scene: Scene, path: Path, engine: str) -> None:
+    own = properties_of(scene)
     own.export_path, own.export_engine, own.use_export_on_save = _relative(str(path)), engine, True
-    _problems.pop(scene.session_uid, None)
+    runtime[_Problems].pop(scene.session_uid, None)
 
 
 def _relative(path: str) -> str:
@@ -38,7 +41,7 @@ def _relative(path: str) -> str:
 
 
 def _export(scene: Scene, taken: set[Path]) -> None:
-    own = scene.footfall
+    own = properties_of(scene)
     own.export_path = _relative(own.export_path)  # It may have been chosen before the .blend had a folder.
     path = Path(bpy.data.filepath).parent / own.export_path.removeprefix("//").replace("\\", "/")
     if path.suffix.lower() not in EXTENSIONS:
@@ -56,32 +59,31 @@ def _export(scene: Scene, taken: set[Path]) -> None:
 def _after_save(filepath: str = "", *_: Any) -> None:
     if filepath and Path(filepath) != Path(bpy.data.filepath):
         return  # Save Copy, or the startup file.
-    had_problems = bool(_problems)
-    _problems.clear()
+    problems = runtime[_Problems]
+    had_problems = bool(problems)
+    problems.clear()
     taken: set[Path] = set()
     for scene in bpy.data.scenes:
-        if bpy.data.filepath and scene.library is None and scene.footfall.use_export_on_save:
+        if bpy.data.filepath and scene.library is None and properties_of(scene).use_export_on_save:
             try:
                 _export(scene, taken)
             except (InputError, OSError) as error:
-                _problems[scene.session_uid] = str(error)
+                problems[scene.session_uid] = str(error)
                 print(f"Footfall could not export on save: {error}", file=sys.stderr)
-    if (_problems or had_problems) and not bpy.app.background and not timers.is_registered(_announce):
+    if (problems or had_problems) and not bpy.app.background and not timers.is_registered(_announce):
         timers.register(_announce)  # A handler cannot report, and the sidebar may be closed.
 
 
 def _announce() -> None:
     def draw(menu: Any, _: Any) -> None:
-        for problem in _problems.values():
+        for problem in runtime[_Problems].values():
             menu.layout.label(text=problem, translate=False)
 
     redraw_viewports()
     manager = bpy.context.window_manager
-    if _problems and manager.windows:
+    if runtime[_Problems] and manager.windows:
         with bpy.context.temp_override(window=manager.windows[0]):
             manager.popup_menu(draw, title="Saved, but Footfall could not export the preset", icon="ERROR")
 
 
-register, unregister = registration(
-    hooks=[(handlers.save_post, _after_save)], timers=[_announce], cleanup=_problems.clear
-)
+register, unregister = registration(hooks=[(handlers.save_post, _after_save)], timers=[_announce])

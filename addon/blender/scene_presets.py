@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..formats.engines import PROFILES, profile_preset
 from ..formats.engines.exporting import OUR_OWN
 from ..formats.preset import Preset, write_preset
+from .accessors import properties_of
 from .scene_settings import read_settings, require_editable, write_settings
 from .scenery.properties import apply_scenery, scene_scenery
 from .weather.presets import apply_weather, scene_weather
@@ -25,7 +26,8 @@ def user_path(filepath: str) -> Path:
 
 
 def scene_preset(scene: Scene) -> Preset:
-    return Preset(scene.footfall.preset_name, read_settings(scene), scene_weather(scene), scenery=scene_scenery(scene))
+    name = properties_of(scene).preset_name
+    return Preset(name, read_settings(scene), scene_weather(scene), scenery=scene_scenery(scene))
 
 
 def apply_preset(scene: Scene, preset: Preset, personal_too: bool = False) -> None:
@@ -35,24 +37,25 @@ def apply_preset(scene: Scene, preset: Preset, personal_too: bool = False) -> No
     if preset.scenery:
         apply_scenery(scene, preset.scenery)
     write_settings(scene, preset.settings, personal_too, preset.covers)
-    scene.footfall.preset_name = preset.name
+    own = properties_of(scene)
+    own.preset_name = preset.name
     if preset.profile:
-        scene.footfall.profile = preset.profile
-        if not scene.footfall.use_export_on_save:  # An export that a game relies on keeps its dialect.
-            scene.footfall.export_engine = scene_engine(scene)
+        own.profile = preset.profile
+        if not own.use_export_on_save:  # An export that a game relies on keeps its dialect.
+            own.export_engine = scene_engine(scene)
 
 
 def scene_engine(scene: Scene) -> str:
     """The engine that the level is for, if there is an export for it."""
-    profile = PROFILES.get(scene.footfall.profile)
+    profile = PROFILES.get(properties_of(scene).profile)
     return profile.engine if profile and profile.engine else OUR_OWN
 
 
 def profile_label(scene: Scene) -> str:
     """Empty until an engine has been chosen."""
-    if scene.footfall.profile not in PROFILES:
+    if properties_of(scene).profile not in PROFILES:
         return ""
-    profile = profile_preset(scene.footfall.profile)
+    profile = profile_preset(properties_of(scene).profile)
     try:
         settings = read_settings(scene)
         is_stock = all(getattr(settings, name) == getattr(profile.settings, name) for name in profile.covers)
@@ -68,7 +71,7 @@ def save_to_menu(scene: Scene, name: str) -> None:
         raise InputError("Give the preset a name")
     write_preset(menu_folder() / f"{stem}.json", replace(scene_preset(scene), name=name))
     if scene.is_editable:
-        scene.footfall.preset_name = name
+        properties_of(scene).preset_name = name
 
 
 def remove_from_menu(shown_name: str) -> None:

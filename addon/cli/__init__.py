@@ -1,30 +1,52 @@
 """The `footfall` command, also offered as `blender --command footfall`."""
 
+import contextlib
+import os
+import sys
+import traceback
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from importlib import import_module
+from typing import NoReturn
 
-_handles: list[Any] = []
+from ..errors import InputError
+from .console import complain
+from .host import start_blender
+
+_NEED_BLENDER = ("audit", "contact_sheet", "demo", "replay")
 
 
 def run(arguments: Sequence[str]) -> int:
-    from . import commands
-
-    return commands.run(arguments)
+    """Returns the exit status. Modules load on demand, since enabling needs no parser and some commands no bpy."""
+    try:
+        options = import_module(".parsers", __name__).parse(arguments)
+        module, _, function = options.command.partition(".")
+        if module in _NEED_BLENDER:
+            start_blender()
+        return getattr(import_module(f".{module}", __name__), function)(options)
+    except InputError as error:
+        complain(error)
+        return 2
+    except SystemExit as request:  # From --help. Inside Blender it must not end the process.
+        return int(request.code or 0)
+    finally:
+        with contextlib.suppress(BrokenPipeError):
+            sys.stdout.flush()
 
 
 def main() -> NoReturn:
-    from . import commands
-
-    commands.main()
-
-
-def register() -> None:
-    import bpy
-
-    _handles.append(bpy.utils.register_cli_command("footfall", run))
-
-
-def unregister() -> None:
-    import bpy
-
-    bpy.utils.unregister_cli_command(_handles.pop())
+    try:
+        status = run(sys.argv[1:])
+    except BrokenPipeError:
+        status = 0
+    except KeyboardInterrupt:
+        status = 130
+    except Exception:
+        traceback.print_exc()
+        status = 70  # Not 1, which means that a level has errors.
+    sys.stderr.flush()
+    if bpy := sys.modules.get("bpy"):
+        # Skips the interpreter's shutdown, during which the bpy module can hang or print.
+        with contextlib.suppress(OSError):
+            os.rmdir(bpy.app.tempdir)
+        os._exit(status)
+    sys.exit(status)

@@ -1,4 +1,4 @@
-"""Checks the audit's flags, before any time is spent."""
+"""Reads and checks the audit's flags, before the search starts."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -8,17 +8,17 @@ from .. import values
 from ..audit.report import Budget, Goal
 from ..errors import InputError
 from ..formats.audit_report import make_folder
-from ..formats.engines import profile_preset
-from ..formats.route import LEAST_SCALE, MOST_SCALE
+from ..formats.engines.profiles import profile_named, profile_preset
+from ..formats.preset import Preset
+from ..settings.profiles import PROFILES
 from ..vectors import Vec3
-from .options import parse_sets, warn
+from .console import warn
+from .options import chosen_preset, chosen_scale, load_preset, parse_sets
 
 _MOST_TICKS = 10**12
 
 
 class Files(NamedTuple):
-    """The fields after the first are named as their flags are."""
-
     level: Path
     report: Path | None
     html: Path | None
@@ -34,22 +34,33 @@ class Request(NamedTuple):
     jobs: int
     scale: float | None
     changes: dict[str, Any]
+    preset: Preset | None
+    rival: Preset | None
 
 
 def read_request(options: Namespace) -> Request:
-    if options.profile is not None:
-        profile_preset(options.profile, "--profile")
+    preset, rival = chosen_preset(options), _rival(options.compare) if options.compare else None
     spawn = None if options.spawn is None else values.position("--spawn", options.spawn)
     goals, changes = _goals(options.goal), parse_sets(options.set)
     budget = None if options.budget is None else _budget(options.budget)
     jobs = int(values.number("--jobs", options.jobs, 1, 1024, whole=True))
-    scale = None if options.scale is None else values.number("--scale", options.scale, LEAST_SCALE, MOST_SCALE)
     if len(options.levels) == 1:
         levels = [Files(options.levels[0], options.report, options.html, options.routes, options.baseline)]
     else:
         levels = _in_folders(options)
+    if options.job is not None:
+        levels = levels[options.job : options.job + 1]
     _check_outputs(levels, [*options.levels, options.preset, options.compare])
-    return Request(levels, spawn, goals, budget, jobs, scale, changes)
+    return Request(levels, spawn, goals, budget, jobs, chosen_scale(options), changes, preset, rival)
+
+
+def _rival(other: Path) -> Preset:
+    """A file wins over a profile of the same name."""
+    if other.suffix or other.parent != Path() or other.is_file():
+        return load_preset(other)
+    if not profile_named(other.name):
+        raise InputError(f"--compare {other}: there is no such file, and the profiles are {', '.join(PROFILES)}")
+    return profile_preset(other.name)
 
 
 def _goals(assignments: list[str]) -> list[Goal]:

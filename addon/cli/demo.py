@@ -7,17 +7,19 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+import bpy
+
+from ..blender.demo_scene import build_demo
 from ..errors import InputError
 from ..settings import Settings
-from . import host
-from .options import add_set_flag, load_preset, parse_sets
+from .host import silenced
+from .options import load_preset, parse_sets
 
 _PACKAGE_ROOT = Path(__file__).resolve().parents[2]
 _EXTENSION_FILES = ("__init__.py", "blender_manifest.toml", "addon", "operators", "panels")
 
-_FIRST_SIGHT = """
+_FRAME_THE_GYM = """
 import bpy, mathutils
 bpy.context.preferences.view.show_splash = False
 def show():
@@ -37,19 +39,6 @@ bpy.app.timers.register(show, first_interval=0.2)
 """
 
 
-def add_parser(commands: Any) -> None:
-    parser = commands.add_parser(
-        "demo", help="build the test gym, walk it, and save a .blend and a picture of the path"
-    )
-    parser.add_argument(
-        "--output", type=Path, default=Path("footfall-demo"), metavar="FOLDER", help="default: %(default)s"
-    )
-    parser.add_argument("--no-window", action="store_true", help="do not open the gym in Blender")
-    parser.add_argument("--preset", type=Path, metavar="FILE", help="build the gym for this preset")
-    add_set_flag(parser)
-    parser.set_defaults(action=demo)
-
-
 def demo(options: Namespace) -> int:
     settings = replace(
         load_preset(options.preset).settings if options.preset else Settings(), **parse_sets(options.set)
@@ -58,11 +47,13 @@ def demo(options: Namespace) -> int:
     blend, picture = _free_names(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with host.blender():
-            lines = _build_and_walk(settings, blend, picture)
+        with silenced():
+            gym, ticks = build_demo(settings, blend, picture)
     except (OSError, RuntimeError) as error:
         raise InputError(f"{folder}: cannot write the demo: {getattr(error, 'strerror', None) or error}") from None
-    print("\n".join([*lines, f"Saved {blend} and {picture}"]))
+    for station in gym.stations:
+        print(f"{station.name:<24}{'passes' if station.passable else 'blocks'}")
+    print(f"Walked the gym in {ticks} ticks\nSaved {blend} and {picture}")
     if not options.no_window:
         print(_open_in_blender(blend.absolute()))
     return 0
@@ -77,35 +68,8 @@ def _free_names(folder: Path) -> tuple[Path, Path]:
     return folder / f"{stem}.blend", folder / f"{stem}.png"
 
 
-def _build_and_walk(settings: Settings, blend: Path, picture: Path) -> list[str]:
-    import bpy
-    from mathutils import Vector
-
-    from ..blender.demo_scene import add_path, render_overview
-    from ..blender.gym_builder import build_gym
-    from ..blender.level.reader import read_level
-    from ..blender.level_files import open_empty_file
-    from ..blender.scene_settings import write_settings
-    from ..gym import plan_gym, tour
-    from ..motion import play
-
-    open_empty_file()
-    scene, gym = bpy.context.scene, plan_gym(settings)
-    write_settings(scene, settings)
-    build_gym(scene, gym, Vector())
-    world = read_level(scene, bpy.context.view_layer).world
-    positions = [state.position for state in play(tour(gym, world, settings), world, settings)]
-    add_path(scene, positions[::3])
-    render_overview(scene, world, picture)
-    bpy.ops.wm.save_as_mainfile(filepath=str(blend.absolute()))
-    results = [f"{station.name:<24}{'passes' if station.passable else 'blocks'}" for station in gym.stations]
-    return [*results, f"Walked the gym in {len(positions)} ticks"]
-
-
 def _open_in_blender(blend: Path) -> str:
-    """In a profile of its own beside the gym, so that the user's preferences are neither read nor written."""
-    import bpy
-
+    """Uses a new Blender profile beside the gym, so that the user's preferences are neither read nor written."""
     program = bpy.app.binary_path or shutil.which("blender")
     if not program:
         return "To walk it yourself, put Blender on PATH, or open the .blend with Footfall installed"
@@ -123,7 +87,7 @@ def _open_in_blender(blend: Path) -> str:
     flags = ("--factory-startup", "--addons", "bl_ext.user_default.footfall")
     with (profile / "log.txt").open("w") as log:
         process = subprocess.Popen(
-            [program, *flags, blend, "--python-expr", _FIRST_SIGHT],
+            [program, *flags, blend, "--python-expr", _FRAME_THE_GYM],
             env=environment | {"BLENDER_USER_RESOURCES": str(profile)},
             cwd=blend.parent, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True,
         )  # fmt: skip

@@ -5,25 +5,22 @@ import ctypes
 import os
 import sys
 from collections.abc import Iterator
+from importlib import import_module
 
 from ..errors import InputError
 
 _LIBRARIES = "libx11-6 libxi6 libxrender1 libxfixes3 libxkbcommon0 libsm6 libgl1 libxxf86vm1"
 
 
-@contextlib.contextmanager
-def blender() -> Iterator[None]:
-    """Within this, bpy and Footfall's properties exist, and nothing reaches standard output or error."""
-    with _silenced():
+def start_blender() -> None:
+    """Loads bpy and registers Footfall's properties, unless that has been done."""
+    with silenced():
         try:
-            import bpy
+            bpy = import_module("bpy")
         except ImportError as error:
             raise InputError(advice_for(error)) from None
         if not hasattr(bpy.types.Scene, "footfall"):
-            from .. import blender as layer
-
-            layer.register()
-        yield
+            import_module("..blender", __package__).register()
 
 
 def advice_for(error: ImportError) -> str:
@@ -39,8 +36,8 @@ def advice_for(error: ImportError) -> str:
 
 
 @contextlib.contextmanager
-def _silenced() -> Iterator[None]:
-    """Works on the file descriptors, because importers print from C."""
+def silenced() -> Iterator[None]:
+    """Discards standard output and error. It redirects the file descriptors, because importers print from C."""
     if os.environ.get("FOOTFALL_VERBOSE"):
         yield
         return

@@ -1,7 +1,6 @@
-"""The flags and the printing that several commands share."""
+"""Reads the flags that commands share: --preset, --profile, --set and --scale."""
 
-import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -9,17 +8,11 @@ from typing import Any
 from .. import values
 from ..errors import InputError
 from ..formats.document import nearest_name, setting_named
-from ..formats.engines import PROFILES, import_preset, profile_preset
+from ..formats.engines import import_preset, profile_preset
 from ..formats.preset import Preset
+from ..formats.route_keys import ROUTE_KEYS
 from ..settings import Settings, specs_of
-
-
-def add_preset_flags(parser: ArgumentParser) -> Any:
-    """Returns their group, of which only one may be given."""
-    group = parser.add_mutually_exclusive_group()
-    group.add_argument("--preset", type=Path, metavar="FILE", help="use this preset, or an engine's .json or .prop")
-    group.add_argument("--profile", metavar="ID", help=f"use an engine's stock player: {', '.join(PROFILES)}")
-    return group
+from .console import warn
 
 
 def chosen_preset(options: Namespace) -> Preset | None:
@@ -28,10 +21,8 @@ def chosen_preset(options: Namespace) -> Preset | None:
     return load_preset(options.preset) if options.preset else None
 
 
-def add_set_flag(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--set", action="append", default=[], metavar="NAME=VALUE", help="change one setting; repeatable"
-    )
+def chosen_scale(options: Namespace) -> float | None:
+    return None if options.scale is None else values.setting_value(ROUTE_KEYS["scale"], options.scale, "--scale")
 
 
 def parse_sets(assignments: Iterable[str]) -> dict[str, Any]:
@@ -53,17 +44,3 @@ def load_preset(path: Path) -> Preset:
     preset = import_preset(path)
     warn(preset.warnings)
     return preset
-
-
-def warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        print(f"footfall: warning: {warning}", file=sys.stderr)
-
-
-def complain(error: InputError) -> None:
-    print("footfall:", " ".join(str(error).splitlines()), file=sys.stderr)
-
-
-def print_utf8(text: str) -> None:
-    """Whatever the console's code page."""
-    sys.stdout.buffer.write(text.encode(errors="replace"))

@@ -1,44 +1,19 @@
-"""footfall preset"""
+"""footfall preset and footfall schema"""
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 from ..errors import InputError
 from ..formats.engines import DIALECTS, export_preset
 from ..formats.engines.dialects import ENGINE_OF_EXTENSION
 from ..formats.engines.exporting import OUR_OWN
 from ..formats.preset import Preset, preset_text
+from ..formats.schema import SCHEMAS
 from ..formats.weather import WeatherPreset
 from ..settings.scenery import Scenery
-from .options import add_preset_flags, add_set_flag, chosen_preset, load_preset, parse_sets, print_utf8
-
-
-def add_parser(commands: Any) -> None:
-    actions = commands.add_parser("preset", help="check presets, and exchange them with game engines").add_subparsers(
-        required=True, metavar="ACTION"
-    )
-    parser = actions.add_parser("show", help="print the full, checked preset as JSON")
-    _add_source(parser)
-    parser.set_defaults(action=show)
-
-    parser = actions.add_parser("export", help="write a preset for a game engine, and list what it cannot express")
-    _add_source(parser)
-    engines = (*DIALECTS, OUR_OWN)
-    parser.add_argument(
-        "--engine", type=str.lower, choices=engines, metavar="ID",
-        help=f"{', '.join(engines)}; a .tscn or .prop output implies it",
-    )  # fmt: skip
-    parser.add_argument(
-        "--output", type=Path, required=True, metavar="PATH", help="a .json, a Godot .tscn or a UNIGINE .prop file"
-    )
-    parser.set_defaults(action=export)
-
-    parser = commands.add_parser("schema", help="print the JSON Schema of presets or of routes")
-    parser.add_argument("kind", choices=("preset", "route"))
-    parser.set_defaults(action=schema)
+from .console import print_utf8
+from .options import chosen_preset, load_preset, parse_sets
 
 
 def show(options: Namespace) -> int:
@@ -64,17 +39,8 @@ def export(options: Namespace) -> int:
 
 
 def schema(options: Namespace) -> int:
-    from ..formats.schema import SCHEMAS
-
     print_utf8(json.dumps(SCHEMAS[options.kind](), indent=2, ensure_ascii=False) + "\n")
     return 0
-
-
-def _add_source(parser: ArgumentParser) -> None:
-    add_preset_flags(parser).add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="the same as --preset; the defaults if left out"
-    )
-    add_set_flag(parser)
 
 
 def _source(options: Namespace) -> Preset:

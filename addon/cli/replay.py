@@ -1,24 +1,12 @@
 """footfall replay"""
 
 from argparse import Namespace
-from pathlib import Path
-from typing import Any
 
 from .. import values
 from ..errors import InputError
 from . import host
-from .options import add_preset_flags, add_set_flag, chosen_preset, parse_sets, warn
-
-
-def add_parser(commands: Any) -> None:
-    parser = commands.add_parser("replay", help="play a route through a level and print a summary")
-    parser.add_argument("level", type=Path, metavar="LEVEL", help="a .blend, .glb, .gltf, .obj or .fbx file")
-    parser.add_argument("--route", type=Path, required=True, metavar="FILE", help="the route to play")
-    parser.add_argument("--trace", type=Path, metavar="OUT", help="write the state after each tick as JSON")
-    parser.add_argument("--scale", metavar="S", help="scale the level about the origin")
-    add_preset_flags(parser)
-    add_set_flag(parser)
-    parser.set_defaults(action=replay)
+from .console import warn
+from .options import chosen_preset, parse_sets
 
 
 def replay(options: Namespace) -> int:
@@ -35,7 +23,7 @@ def replay(options: Namespace) -> int:
     if preset := chosen_preset(options):
         flags = preset.changes | flags
 
-    with host.blender():
+    with host.silenced():
         import bpy
 
         from ..blender.level_files import open_level

@@ -1,6 +1,5 @@
 """The audit report file, and reading an earlier one as a baseline."""
 
-import json
 import re
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from ..audit.report import TITLES, Finding, Report
 from ..errors import InputError
 from ..vectors import Vec3
 from .document import Reader, reading
-from .files import MEGABYTE, read_json, write_text
+from .files import MEGABYTE, json_text, read_json, write_text
 from .route import route_content, write_route
 
 FORMAT = "footfall.audit"
@@ -27,7 +26,6 @@ _FINDING_KEYS = (
 
 
 def write_report(path: Path, report: Report, comparison: tuple[Side, Side] | None = None) -> None:
-    """One goal or finding to a line, so that a change shows plainly in version control."""
     content: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
@@ -49,13 +47,7 @@ def write_report(path: Path, report: Report, comparison: tuple[Side, Side] | Non
         "reached": [_rounded(spot.position) for spot in report.reached],
         "access": [spot.access for spot in report.reached],
     }
-    lines = []
-    for key, value in content.items():
-        if value and key in ("goals", "findings", "comparison"):
-            lines.append(f'  "{key}": [\n' + ",\n".join(f"    {json.dumps(each)}" for each in value) + "\n  ]")
-        else:
-            lines.append(f'  "{key}": {json.dumps(value)}')
-    write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+    write_text(path, json_text(content, ("goals", "findings", "comparison")))
 
 
 def write_routes(folder: Path, report: Report) -> None:

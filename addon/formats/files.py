@@ -4,6 +4,7 @@ import json
 import os
 import re
 import stat
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,22 @@ def parse_json(text: str) -> Any:
         raise
     except ValueError:
         raise InputError("a number has thousands of digits") from None
+
+
+def json_text(content: Mapping[str, Any], expanded: Container[str]) -> str:
+    """Gives each entry under an `expanded` key its own line, so that a change is one line in version control."""
+
+    def inline(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=not isinstance(value, str))
+
+    def written(key: str, value: Any) -> str:
+        if not value or key not in expanded:
+            return inline(value)
+        if isinstance(value, dict):
+            return "{" + ",".join(f'\n    "{name}": {json.dumps(each)}' for name, each in value.items()) + "\n  }"
+        return "[" + ",".join(f"\n    {inline(each)}" for each in value) + "\n  ]"
+
+    return "{\n" + ",\n".join(f'  "{key}": {written(key, value)}' for key, value in content.items()) + "\n}\n"
 
 
 def write_text(path: Path, text: str) -> None:

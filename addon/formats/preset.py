@@ -10,7 +10,7 @@ from .. import values
 from ..settings import Settings
 from ..settings.scenery import Scenery
 from .document import reading
-from .files import read_json, write_text
+from .files import json_text, read_json, write_text
 from .scenery import read_scenery
 from .weather import WeatherPreset, read_section, section_content
 
@@ -24,15 +24,15 @@ class Preset:
     name: str = "Default"
     settings: Settings = field(default_factory=Settings)
     weather: WeatherPreset | None = None  # A preset without it leaves a scene's weather alone.
-    warnings: tuple[str, ...] = field(default=(), compare=False)  # From reading it.
+    warnings: tuple[str, ...] = field(default=(), compare=False)  # Those from reading the file.
     scenery: Scenery | None = field(default=None, kw_only=True)  # Without it, a scene's is left alone.
-    # A profile or an engine's file speaks for some settings only, and names the profile that it is based on.
+    # A profile or an engine's file sets only the settings in `covers`. `profile` is the one that it is based on.
     covers: frozenset[str] | None = field(default=None, compare=False, kw_only=True)
     profile: str = field(default="", compare=False, kw_only=True)
 
     @property
     def changes(self) -> dict[str, Any]:
-        """The settings that using it replaces."""
+        """The settings that this preset replaces."""
         return {
             name: each for name, each in asdict(self.settings).items() if self.covers is None or name in self.covers
         }
@@ -61,13 +61,12 @@ def read_preset(path: Path) -> Preset:
 
 
 def preset_text(preset: Preset) -> str:
-    weather = f',\n  "weather": {settings_text(section_content(preset.weather))}' if preset.weather else ""
-    scenery = f',\n  "scenery": {settings_text(asdict(preset.scenery))}' if preset.scenery else ""
-    return (
-        f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n'
-        f'  "name": {json.dumps(preset.name, ensure_ascii=False)},\n'
-        f'  "controller": {settings_text(asdict(preset.settings))}{weather}{scenery}\n}}\n'
-    )
+    content = {"format": FORMAT, "version": VERSION, "name": preset.name, "controller": asdict(preset.settings)}
+    if preset.weather:
+        content["weather"] = section_content(preset.weather)
+    if preset.scenery:
+        content["scenery"] = asdict(preset.scenery)
+    return json_text(content, ("controller", "weather", "scenery"))
 
 
 def settings_text(settings: Mapping[str, Any]) -> str:

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..motion import Command
 from ..settings import Settings, SettingSpec, specs_of
 from ..settings.keys import KEY_LABELS
-from ..settings.modes import MODES
 from ..settings.scenery import Scenery
 from ..weather.bridges import RULES
 from ..weather.options import FASTEST, SLOWEST
-from . import preset, route
+from . import preset, route_keys
 from .weather import FOG_DISTANCES
 
 Schema = dict[str, Any]
@@ -21,10 +19,6 @@ _SWITCH: Schema = {"type": "boolean"}
 
 def number(low: float, high: float, kind: str = "number") -> Schema:
     return {"type": kind, "minimum": low, "maximum": high}
-
-
-def numbers(count: int, low: float, high: float) -> Schema:
-    return {"type": "array", "items": number(low, high), "minItems": count, "maxItems": count}
 
 
 def record(properties: Mapping[str, Schema], *required: str) -> Schema:
@@ -40,41 +34,16 @@ def declared(declaration: type) -> Schema:
 
 
 def preset_schema() -> Schema:
-    sections = {
-        "name": _TEXT,
-        "controller": _SETTINGS,
-        "weather": _weather(),
-        "scenery": declared(Scenery),
-    }
+    sections = {"name": _TEXT, "controller": _SETTINGS, "weather": _weather(), "scenery": declared(Scenery)}
     return _document(preset.FORMAT, preset.VERSION, sections)
 
 
 def route_schema() -> Schema:
-    position = numbers(3, -1e7, 1e7)
-    step = {
-        **{name: _like(default) for name, default in Command._field_defaults.items()},
-        "ticks": number(0, route.MOST_TICKS, "integer"),
-        "heading": number(-1e9, 1e9),
-        "move": numbers(2, -1e6, 1e6),
-        "pitch": number(-90, 90),
-        "rise": number(-1, 1),
-        "push": numbers(2, -1e4, 1e4),
-        "mode": {"enum": list(MODES)},
-        "turn": number(-1, 1),
-        "wind": numbers(2, -1e4, 1e4),
-        "moved": {"type": "object", "additionalProperties": numbers(4, -1e7, 1e7)},
-        "teleport": position,
-        "settings": _SETTINGS,
-    }
-    keys = {
-        "spawn": position,
-        "scale": number(route.LEAST_SCALE, route.MOST_SCALE),
-        "animate": _SWITCH,
-        "start_frame": number(-1e6, 1e6, "integer"),
-        "settings": _SETTINGS,
-        "steps": {"type": "array", "items": record(step, "ticks")},
-    }
-    return _document(route.FORMAT, route.VERSION, keys, "spawn", "steps")
+    step = {name: _shape(spec) for name, spec in route_keys.STEP_KEYS.items()}
+    step |= {"settings": _SETTINGS, "moved": {"type": "object", "additionalProperties": _shape(route_keys.PLACEMENT)}}
+    keys = {name: _shape(spec) for name, spec in route_keys.ROUTE_KEYS.items()}
+    keys |= {"settings": _SETTINGS, "steps": {"type": "array", "items": record(step, "ticks")}}
+    return _document(route_keys.FORMAT, route_keys.VERSION, keys, "spawn", "steps")
 
 
 SCHEMAS: dict[str, Callable[[], Schema]] = {"preset": preset_schema, "route": route_schema}
@@ -91,29 +60,26 @@ def _document(kind: str, version: int, keys: Mapping[str, Schema], *required: st
 
 
 def _setting(spec: SettingSpec) -> Schema:
-    match spec.kind:
-        case "switch":
-            shape = _SWITCH
-        case "number":
-            shape = number(spec.low, spec.high)
-        case "integer" | "mask":
-            shape = number(int(spec.low), int(spec.high), "integer")
-        case "vector" | "colour":
-            shape = numbers(len(spec.default), spec.low, spec.high)
-        case "path":
-            shape = _TEXT
-        case "key" | "choice":
-            shape = {"enum": list(spec.choices or KEY_LABELS)}
     title = f"{spec.label} ({spec.unit})" if spec.unit else spec.label
     default = list(spec.default) if isinstance(spec.default, tuple) else spec.default
-    return {"title": title, "description": spec.description, **shape, "default": default}
+    return {"title": title, "description": spec.description, **_shape(spec), "default": default}
 
 
-def _like(default: Any) -> Schema:
-    """For a field that declares nothing but its default."""
-    if isinstance(default, tuple):
-        return {"type": "array", "items": {"type": "number"}, "minItems": len(default), "maxItems": len(default)}
-    return {bool: _SWITCH, str: _TEXT, int: {"type": "integer"}, float: {"type": "number"}}.get(type(default), {})
+def _shape(spec: SettingSpec) -> Schema:
+    match spec.kind:
+        case "switch":
+            return _SWITCH
+        case "number":
+            return number(spec.low, spec.high)
+        case "integer" | "mask":
+            return number(int(spec.low), int(spec.high), "integer")
+        case "vector" | "colour":
+            count = len(spec.default)
+            return {"type": "array", "items": number(spec.low, spec.high), "minItems": count, "maxItems": count}
+        case "path":
+            return _TEXT
+        case "key" | "choice":
+            return {"enum": list(spec.choices or KEY_LABELS)}
 
 
 def _weather() -> Schema:

@@ -90,7 +90,8 @@ if __name__ == "__main__":
     parser.add_argument("--ticks", type=int, default=200_000, help="on each level")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    with host.blender():
+    host.start_blender()
+    with host.silenced():
         results = [soak(level, options.ticks, options.seed) for level in levels(options.levels)]
     header = ["Level", "Ticks", "Kilometres", "Deepest, mm", "Passed through", "Went round within a tick"]
     print_table(header, [row for row, _ in results])

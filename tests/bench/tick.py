@@ -109,7 +109,8 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     engines = [Rapier, Jolt, Bullet] if sys.version_info >= (3, 12) else [Rapier, Bullet]  # Jolt's binding needs 3.12.
-    with host.blender():
+    host.start_blender()
+    with host.silenced():
         results = {
             f"{level.name} ({len(level.triangles):,})": race(level, engines, options.ticks, options.seed)
             for level in levels(options.levels)

@@ -88,7 +88,9 @@ def test_jobs_give_what_one_process_gives_and_a_bad_level_stops_no_other(folder,
     capfd.readouterr()
     results = []
     for jobs in (1, 2):
-        assert footfall(f"audit holed.blend gone.blend sound.blend --jobs {jobs} --report by{jobs}") == 2
+        assert (
+            footfall(f"audit holed.blend gone.blend sound.blend --jobs {jobs} --report by{jobs} --profile unity") == 2
+        )
         results.append((capfd.readouterr(), {path.name: path.read_text() for path in (folder / f"by{jobs}").iterdir()}))
     assert results[0] == results[1] and set(results[0][1]) == {"holed.json", "sound.json"}
 

@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 
 import bpy
 import pytest
@@ -120,6 +122,26 @@ def test_preset_show_prints_json_and_warns_on_standard_error(folder):
     shown = json.loads(done.stdout)
     assert (shown["name"], shown["controller"]["camera_position_offset"]) == ("斥候", [-0.1, 0, 1.5])
     assert 'the nearest is "controller"' in done.stderr
+
+
+def test_commands_that_need_no_blender_run_without_it(tmp_path):
+    script = """
+import sys
+sys.modules.update(bpy=None, mathutils=None, numpy=None)
+from footfall.addon.cli import run
+from footfall.addon.presets.engines.profiles import PROFILES, profile_preset
+lines = "preset show", "preset export --output p.prop", "weather --hours 1", "schema route", "audit --help", "demo"
+print([run(line.split()) for line in lines])
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", cwd=tmp_path)
+    assert done.stdout.endswith("[0, 0, 0, 0, 0, 2]\n") and 'pip install "bpy' in done.stderr
+
+
+def test_enabling_loads_neither_the_parsers_nor_the_page():
+    script = "import os, sys, bpy, footfall; footfall.register(); print(*sys.modules, flush=True); os._exit(0)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "footfall.addon.cli.extension" in loaded
+    assert loaded.isdisjoint({"footfall.addon.cli.parsers", "footfall.addon.formats.audit_page"})
 
 
 def test_a_missing_module_or_library_gets_advice():

@@ -1,13 +1,10 @@
 import json
-from argparse import Namespace
 from pathlib import Path
 
 import bpy
 import pytest
 
 from footfall.addon.cli import run
-from footfall.addon.cli.audit_jobs import _arguments
-from footfall.addon.cli.audit_request import Files
 from support import audit_levels as levels
 from support.audit_levels import build_scene, planted
 from support.moving import add_cuboid
@@ -79,11 +76,3 @@ def test_two_profiles_are_compared(footfall):
     sides = json.loads(Path("r.json").read_text())["comparison"]
     assert (status, [(side["name"], side["goals"]) for side in sides]) == (0, [("UNIGINE", ["Goal"]), ("Godot 4", [])])
     assert "Only UNIGINE reaches" in out
-
-
-def test_each_job_gets_the_profiles():
-    options = Namespace(
-        spawn=None, budget=None, scale=None, preset=None, profile="unity", compare=Path("godot"), goal=[], set=[]
-    )
-    files = Files(Path("a.blend"), None, None, None, None)
-    assert _arguments(options, files) == ["a.blend", "--profile=unity", "--compare=godot"]

@@ -10,9 +10,9 @@ import pytest
 
 from footfall.addon.errors import InputError
 from footfall.addon.formats.engines import DIALECTS, PROFILES, export_preset, import_preset, plan_export
-from footfall.addon.formats.engines.scope import PLAYER_SETTINGS
 from footfall.addon.formats.preset import Preset
 from footfall.addon.settings import Settings, specs_of
+from footfall.addon.settings.scope import PLAYER_SETTINGS
 from support.engines import AWKWARD_NAME, FIXTURES, READABLE
 from support.settings import random_settings
 from support.shapes import staircase

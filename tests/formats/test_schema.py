@@ -7,10 +7,10 @@ from jsonschema import Draft202012Validator
 
 from footfall.addon.cli import run
 from footfall.addon.errors import InputError
-from footfall.addon.formats import route
 from footfall.addon.formats.engines import PROFILES
 from footfall.addon.formats.preset import Preset, preset_text, read_preset
 from footfall.addon.formats.schema import SCHEMAS
+from footfall.addon.motion import Command
 from footfall.addon.settings import Settings, specs_of
 from footfall.addon.weather.options import KEYS
 from support.engines import FIXTURES
@@ -53,7 +53,8 @@ def test_every_shipped_preset_is_valid(printed):
 
 
 def test_the_schemas_know_every_key_that_the_readers_do():
-    assert set(SCHEMAS["route"]()["properties"]["steps"]["items"]["properties"]) == set(route._STEP_KEYS)
+    step = SCHEMAS["route"]()["properties"]["steps"]["items"]["properties"]
+    assert set(step) == {"ticks", *Command._fields, "teleport", "settings", "moved"}
     assert set(SCHEMAS["preset"]()["properties"]["weather"]["properties"]) >= set(KEYS)
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from bpy.types import Scene
 
 from ...errors import InputError
-from ...formats.engines.measures import launch_speed
 from ...menu.rows import Field
 from ...settings import Settings, SettingSpec, specs_of
+from ...settings.conversions import launch_speed
 from ...settings.modes import MODES
 from ..preferences import preferences
 from ..properties import write_values

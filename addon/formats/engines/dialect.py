@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ... import values
 from ...errors import InputError
 from ...settings import Settings, specs_of
-from .scope import PLAYER_SETTINGS
+from ...settings.scope import PLAYER_SETTINGS
 
 Changes = dict[str, Any]
 Parse = Callable[[str, Any], Any]
@@ -59,7 +59,7 @@ def with_radius(radius: float, settings: Settings) -> Changes:
 
 
 def with_height(height: float, settings: Settings) -> Changes:
-    """The eye follows, in case the file does not place it."""
+    """Moves the eye too, in case the file does not place it."""
     height = max(height, 2 * settings.capsule_radius)
     right, forward, _ = settings.camera_position_offset
     return {
@@ -76,18 +76,18 @@ def with_step(height: float, settings: Settings) -> Changes:
     }
 
 
-def usual_speed(settings: Settings) -> float:
-    """With no key held."""
+def default_speed(settings: Settings) -> float:
+    """The speed while neither run nor crouch is held."""
     return settings.run_speed if settings.use_run and settings.use_run_default else settings.walk_speed
 
 
 @dataclass(frozen=True)
 class Dialect:
-    id: str  # Also that of the profile which stands in for the fields that a file leaves out.
+    id: str  # Also the ID of the profile that supplies the fields which a file leaves out.
     label: str
     fields: tuple[Field, ...]
     notes: Callable[[Settings], list[str]]  # Where the engine will behave otherwise.
-    fixed: Mapping[str, Any] = field(default_factory=dict)  # Settings that the engine has no say in.
+    fixed: Mapping[str, Any] = field(default_factory=dict)  # Settings that cannot be changed in the engine.
     ignored: tuple[str, ...] = ()  # Fields of the engine's that Footfall has no use for.
     aliases: Mapping[str, str] = field(default_factory=dict)  # Other names under which a field is read.
     own_extension: str = ""
@@ -121,16 +121,16 @@ class Dialect:
         }
 
     def read(self, given: Mapping[str, Any], kept: Changes, base: Settings, warn: Callable[[str], None]) -> Changes:
-        """`kept` is what the export could not express. It yields to a field that has been edited since."""
+        """`kept` is what the export could not express. A field that has been edited since overrides it."""
         parsed = [(each, each.parse(each.name, given[each.name])) for each in self.fields if each.name in given]
         changes = dict(kept)
         for each, value in parsed:
             if each.read:
                 settings = replace(base, **changes)
                 read = each.read(value, settings)
-                gentle = _checked(each, given, {name: new for name, new in read.items() if name not in kept})
-                fits = same(_written(each, replace(settings, **gentle)), value)
-                changes |= gentle if fits else _checked(each, given, read)
+                unkept = _checked(each, given, {name: new for name, new in read.items() if name not in kept})
+                fits = same(_written(each, replace(settings, **unkept)), value)
+                changes |= unkept if fits else _checked(each, given, read)
         settings = replace(base, **changes)
         for each, value in parsed:
             if each.read and not same(_written(each, settings), value):

@@ -1,23 +1,22 @@
 """Writes a preset for an engine, and says what the engine will not get."""
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from ... import values
 from ...errors import InputError
 from ...settings import Settings, specs_of
-from ..files import read_text, write_text
+from ...settings.scope import has_effect
+from ..files import json_text, read_text, write_text
 from ..preset import FORMAT, Preset, preset_text
 from ..weather import WeatherPreset
 from .dialect import Dialect
 from .dialects import DIALECTS, ENGINE_OF_EXTENSION, NOT_EXPRESSED, VERSION
 from .godot_scene import scene_text
-from .scope import has_effect
 from .unigine import SECTION
+from .unigine_prop import prop_text
 
-OUR_OWN = "footfall"  # In place of an engine: the preset as it is.
+OUR_OWN = "footfall"  # The engine ID that stands for a plain preset.
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
@@ -38,7 +37,7 @@ class Export:
 
 
 def plan_export(path: Path, preset: Preset, engine: str = OUR_OWN) -> Export:
-    """What `export_preset` would write. An engine's own extension names the engine."""
+    """What `export_preset` would write. A .tscn or .prop path implies its engine."""
     extension = path.suffix.lower()
     if engine == OUR_OWN:
         engine = ENGINE_OF_EXTENSION.get(extension, OUR_OWN)
@@ -57,11 +56,10 @@ def plan_export(path: Path, preset: Preset, engine: str = OUR_OWN) -> Export:
     if extension == ".tscn":
         text = scene_text(header, sections, _template("player.gd"))
     elif extension == ".prop":
-        from .unigine_prop import prop_text
-
         text = prop_text(header, sections[SECTION])
     else:
-        text = _json_text(header, sections)
+        content = {key: header[key] for key in ("format", "version", "name")} | sections | header
+        text = json_text(content, (*sections, "notes", NOT_EXPRESSED))
     return Export(path, text, dialect, [name for name in kept if has_effect(name, settings)], notes)
 
 
@@ -84,18 +82,6 @@ def holds_an_export(path: Path) -> bool:
     formats = (FORMAT, *(each.format for each in DIALECTS.values()))
     text = _existing(path)
     return any(f'"format": "{each}"' in text or f'footfall_format = "{each}"' in text for each in formats)
-
-
-def _json_text(header: dict[str, Any], sections: dict[str, dict[str, Any]]) -> str:
-    """One field to a line, so that a change shows as one line in version control."""
-
-    def written(value: Any) -> str:
-        if isinstance(value, dict) and value:
-            return "{" + ",".join(f'\n    "{name}": {json.dumps(each)}' for name, each in value.items()) + "\n  }"
-        return json.dumps(value, ensure_ascii=False, indent=2).replace("\n", "\n  ")
-
-    content = {key: header[key] for key in ("format", "version", "name")} | sections | header
-    return "{\n" + ",\n".join(f'  "{key}": {written(value)}' for key, value in content.items()) + "\n}\n"
 
 
 def _template(name: str) -> str:

@@ -3,8 +3,8 @@
 from math import degrees, pi, radians
 
 from ...settings import Settings
+from ...settings.conversions import roll_over_height
 from .dialect import Changes, Dialect, Field, axes, scaled, with_height, with_radius
-from .measures import roll_over_height
 
 SHAPE, BODY, CAMERA, SCRIPT = "CapsuleShape3D", "CharacterBody3D", "Camera3D", "Script"
 _RENAMED = {"jump_power": "jump_velocity", "crouch_jump_power": "crouch_jump_velocity"}

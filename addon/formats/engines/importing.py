@@ -6,13 +6,14 @@ from typing import Any
 
 from ... import values
 from ...errors import InputError
+from ...settings.profiles import PROFILES
+from ...settings.scope import PROFILE_SETTINGS
 from ..document import Reader, reading
 from ..files import parse_json, read_text
 from ..preset import FORMAT, Preset, read_preset
 from .dialect import Dialect
 from .dialects import DIALECTS, NOT_EXPRESSED, VERSION
-from .profiles import PROFILES
-from .scope import PROFILE_SETTINGS
+from .unigine_prop import prop_content
 
 _HEADER = ("name", "notes", NOT_EXPRESSED)
 
@@ -22,8 +23,8 @@ def import_preset(path: Path) -> Preset:
         content = _content(path)
         header = {values.plain(key): each for key, each in content.items()} if isinstance(content, dict) else {}
         if "format" in header:
-            dialect = _named(header["format"])
-        elif dialect := _recognised(header):
+            dialect = _dialect_of_format(header["format"])
+        elif dialect := _guess_dialect(header):
             reader.warn(f"it names no format, so it was read as the fields of {dialect.label}")
             content = {"format": dialect.format, **({} if "version" in header else {"version": VERSION}), **content}
         if dialect:
@@ -36,13 +37,11 @@ def _content(path: Path) -> Any:
     if text.lstrip().startswith("[gd_"):
         raise InputError("a Godot scene cannot be imported; put its values in Godot's JSON dialect")
     if text.lstrip().startswith("<") or path.suffix.lower() == ".prop":
-        from .unigine_prop import prop_content
-
         return prop_content(text)
     return parse_json(text)
 
 
-def _named(name: Any) -> Dialect | None:
+def _dialect_of_format(name: Any) -> Dialect | None:
     formats = {FORMAT: None, **{each.format: each for each in DIALECTS.values()}}
     spelling = str(name).strip().lower()
     if spelling not in formats:
@@ -50,7 +49,7 @@ def _named(name: Any) -> Dialect | None:
     return formats[spelling]
 
 
-def _names(dialect: Dialect) -> tuple[str, ...]:
+def _field_names(dialect: Dialect) -> tuple[str, ...]:
     return (*(each.name for each in dialect.fields), *dialect.aliases, *dialect.ignored)
 
 
@@ -58,13 +57,13 @@ def _sections(dialect: Dialect) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each.section for each in dialect.fields))
 
 
-def _recognised(header: dict[str, Any]) -> Dialect | None:
+def _guess_dialect(header: dict[str, Any]) -> Dialect | None:
     """The engine that has the most of a bare file's keys. Units differ, so a tie is not guessed at."""
     if "controller" in header:
         return None  # One of ours, and its reader says what is missing.
     keys = {*header, *(values.plain(key) for each in header.values() if isinstance(each, dict) for key in each)}
     scores = {
-        each.id: len(keys.intersection(map(values.plain, (*_names(each), *_sections(each)))))
+        each.id: len(keys.intersection(map(values.plain, (*_field_names(each), *_sections(each)))))
         for each in DIALECTS.values()
     }
     best = [DIALECTS[name] for name, score in scores.items() if score == max(scores.values()) > 0]
@@ -75,7 +74,7 @@ def _recognised(header: dict[str, Any]) -> Dialect | None:
 
 
 def _read(reader: Reader, dialect: Dialect, content: Any, stem: str) -> Preset:
-    names, sections = _names(dialect), _sections(dialect)
+    names, sections = _field_names(dialect), _sections(dialect)
     top = reader.document(content, dialect.format, VERSION, (*_HEADER, *sections, *names))
     given: dict[str, Any] = {}
     for part in (top, *(reader.fields(section, top[section], names) for section in sections if section in top)):

@@ -1,8 +1,8 @@
 """Unity's CharacterController and the Starter Assets' controller: metres and degrees, Y up and Z forward."""
 
 from ...settings import Settings, specs_of
-from .dialect import Changes, Dialect, Field, axes, scaled, signed, usual_speed, with_height, with_radius, with_step
-from .measures import launch_speed
+from ...settings.conversions import launch_speed
+from .dialect import Changes, Dialect, Field, axes, default_speed, scaled, signed, with_height, with_radius, with_step
 
 BODY, SCRIPT, CAMERA = "CharacterController", "FirstPersonController", "Camera"
 _SLOWEST = 0.01  # Keeps the rate finite for a player who cannot move.
@@ -26,11 +26,11 @@ def _with_jump(height: float, settings: Settings) -> Changes:
 
 def _change_rate(settings: Settings) -> float:
     """Unity eases toward a speed. At this rate its player loses as much ground in starting as ours does."""
-    return 2 * settings.ground_acceleration / max(usual_speed(settings), _SLOWEST)
+    return 2 * settings.ground_acceleration / max(default_speed(settings), _SLOWEST)
 
 
 def _with_change_rate(rate: float, settings: Settings) -> Changes:
-    acceleration = rate * max(usual_speed(settings), _SLOWEST) / 2
+    acceleration = rate * max(default_speed(settings), _SLOWEST) / 2
     damping = min(rate, specs_of(Settings)["ground_damping"].high)
     return {
         "ground_acceleration": acceleration, "air_acceleration": acceleration,
@@ -62,7 +62,7 @@ UNITY = Dialect(
         scaled(BODY, "slopeLimit", "max_ground_angle"),
         Field(BODY, "stepOffset", lambda s: min(s.step_limit, s.standing_height), with_step),  # More is an error.
         Field(BODY, "skinWidth", _skin),
-        Field(SCRIPT, "MoveSpeed", usual_speed, lambda speed, _: {"walk_speed": speed, "use_run_default": False}),
+        Field(SCRIPT, "MoveSpeed", default_speed, lambda speed, _: {"walk_speed": speed, "use_run_default": False}),
         Field(SCRIPT, "SprintSpeed", _sprint_speed, _with_sprint),
         Field(SCRIPT, "SpeedChangeRate", _change_rate, _with_change_rate),
         scaled(SCRIPT, "Gravity", "gravity", -1),

@@ -4,8 +4,8 @@ from typing import Any
 
 from ... import values
 from ...settings import Settings
-from .dialect import Changes, Dialect, Field, axes, scaled, signed, usual_speed, with_height, with_radius, with_step
-from .measures import horizontal_fov, vertical_fov
+from ...settings.conversions import horizontal_fov, vertical_fov
+from .dialect import Changes, Dialect, Field, axes, default_speed, scaled, signed, with_height, with_radius, with_step
 
 CAPSULE, MOVEMENT, CHARACTER, CAMERA = "CapsuleComponent", "CharacterMovement", "Character", "CameraComponent"
 ABILITIES = "NavAgentProps"
@@ -65,7 +65,7 @@ UNREAL = Dialect(
         Field(MOVEMENT, "MaxStepHeight", lambda s: s.step_limit * CM, lambda cm, s: with_step(cm / CM, s)),
         scaled(MOVEMENT, "WalkableFloorAngle", "max_ground_angle"),
         Field(
-            MOVEMENT, "MaxWalkSpeed", lambda s: usual_speed(s) * CM,
+            MOVEMENT, "MaxWalkSpeed", lambda s: default_speed(s) * CM,
             lambda cm, _: {"walk_speed": cm / CM, "use_run_default": False},
         ),
         scaled(MOVEMENT, "MaxWalkSpeedCrouched", "crouch_speed", CM),

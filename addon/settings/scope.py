@@ -1,7 +1,7 @@
 """Which settings describe the game's player. Any other group is Footfall's own, and no concern of an engine."""
 
-from ...settings import Settings, specs_of
-from ...settings.controller import ADVANCED, BODY, CAMERA, MOVEMENT, OBJECTS, STEPPING
+from . import Settings, specs_of
+from .controller import ADVANCED, BODY, CAMERA, MOVEMENT, OBJECTS, STEPPING
 
 _SPECS = specs_of(Settings)
 _MEASUREMENTS = {group.title for group in (BODY, CAMERA, MOVEMENT, STEPPING)}
