@@ -5,16 +5,15 @@ import shutil
 import subprocess
 import sys
 from argparse import Namespace
-from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import bpy
 
 from ..blender.demo_scene import build_demo
 from ..errors import InputError
-from ..settings import Settings
 from .host import silenced
-from .options import load_preset, parse_sets
+from .options import preset_with_sets
 
 _PACKAGE_ROOT = Path(__file__).resolve().parents[2]
 _EXTENSION_FILES = ("__init__.py", "blender_manifest.toml", "addon", "operators", "panels")
@@ -40,10 +39,7 @@ bpy.app.timers.register(show, first_interval=0.2)
 
 
 def demo(options: Namespace) -> int:
-    settings = replace(
-        load_preset(options.preset).settings if options.preset else Settings(), **parse_sets(options.set)
-    )
-    folder = options.output
+    settings, folder = preset_with_sets(options).settings, options.output
     blend, picture = _free_names(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -61,11 +57,9 @@ def demo(options: Namespace) -> int:
 
 def _free_names(folder: Path) -> tuple[Path, Path]:
     """The user may have saved work into an earlier gym, so nothing is overwritten."""
-    stem, number = "gym", 1
-    while (folder / f"{stem}.blend").exists() or (folder / f"{stem}.png").exists():
-        number += 1
-        stem = f"gym-{number}"
-    return folder / f"{stem}.blend", folder / f"{stem}.png"
+    stems = (folder / ("gym" if number == 1 else f"gym-{number}") for number in count(1))
+    pairs = ((stem.with_suffix(".blend"), stem.with_suffix(".png")) for stem in stems)
+    return next(pair for pair in pairs if not any(map(os.path.lexists, pair)))
 
 
 def _open_in_blender(blend: Path) -> str:

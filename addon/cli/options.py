@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,17 @@ from .console import warn
 def chosen_preset(options: Namespace) -> Preset | None:
     if options.profile is not None:
         return profile_preset(options.profile, "--profile")
-    return load_preset(options.preset) if options.preset else None
+    return load_preset(path) if (path := options.file or options.preset) else None
+
+
+def preset_with_sets(options: Namespace) -> Preset:
+    changes, preset = parse_sets(options.set), chosen_preset(options) or Preset()
+    return replace(preset, settings=replace(preset.settings, **changes))
+
+
+def check_not_an_input(flag: str, output: Path | None, inputs: Iterable[Path | None]) -> None:
+    if output and output.resolve() in (path.resolve() for path in inputs if path):
+        raise InputError(f"{flag} would overwrite {output}, which this command also uses")
 
 
 def chosen_scale(options: Namespace) -> float | None:

@@ -33,7 +33,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
     schema = add("schema", help="print the JSON Schema of presets or of routes")
     schema.add_argument("kind", choices=("preset", "route"))
     schema.set_defaults(command="preset.schema")
-    options = parser.parse_args(arguments, Namespace(arguments=arguments, contact_sheet=None))
+    options = parser.parse_args(arguments, Namespace(arguments=arguments, contact_sheet=None, file=None, profile=None))
     if options.contact_sheet:
         options.command = "contact_sheet.contact_sheet"
     return options

@@ -2,6 +2,7 @@
 
 import json
 import re
+from io import StringIO
 from typing import Any
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -53,67 +54,45 @@ def _parameter(spec: SettingSpec, value: Any) -> tuple[dict[str, str], str]:
 
 def prop_content(text: str) -> dict[str, Any]:
     """The file as the JSON dialect would hold it."""
-    return _Parser().parse(text)
-
-
-class _Parser:
-    def __init__(self) -> None:
-        self._header: dict[str, Any] = {"format": UNIGINE.format, "version": 1}
-        self._fields: dict[str, Any] = {}
-        self._open: list[str] = []
-        self._parameter: dict[str, str] = {}
-        self._text: list[str] = []
-
-    def parse(self, text: str) -> dict[str, Any]:
-        parser = expat.ParserCreate()
-        parser.StartDoctypeDeclHandler = self._refuse_doctype
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.CharacterDataHandler, parser.CommentHandler = self._text.append, self._comment
-        body = text.lstrip()  # XML allows nothing before its declaration.
-        try:
-            parser.Parse(body, True)
-        except expat.ExpatError as error:
-            line = error.lineno + text.count("\n", 0, len(text) - len(body))
-            raise InputError(f"line {line}: not valid XML ({expat.ErrorString(error.code)})") from None
-        return {**self._header, SECTION: self._fields}
-
-    def _refuse_doctype(self, *_: Any) -> None:
-        """Entities can be declared nowhere else, and they can expand without bound or name other files."""
+    if "<!DOCTYPE" in text:  # Only it can declare entities, which can expand without bound or name other files.
         raise InputError("a .prop file must not have a DOCTYPE or entities; remove them")
+    header, body = {"format": UNIGINE.format, "version": 1}, text.lstrip()  # XML allows nothing before its declaration.
+    fields: dict[str, Any] = {}
+    tags: list[str] = []  # Of the open elements.
+    try:
+        for event, element in ElementTree.iterparse(StringIO(body), ("start", "end", "comment")):
+            if event == "comment":
+                header |= _read_comment(element.text.lstrip())
+            elif event == "start":
+                tags.append(element.tag.lower())
+                if tags[0] != "property":
+                    raise values.refusal("the root element", element.tag, '"property"')
+                if len(tags) > DEEPEST_NESTING:
+                    raise InputError(f"nested more than {DEEPEST_NESTING} levels deep")
+            elif tags.pop() == "parameter" and set(tags[1:]) <= {"group"}:  # Not a member of a struct.
+                name, value = _read_parameter(element)
+                if fields.setdefault(name, value) != value:
+                    raise InputError(f"{values.shown(name)} is given twice, with different values; keep one")
+    except ElementTree.ParseError as error:
+        line = error.position[0] + text.count("\n", 0, len(text) - len(body))
+        raise InputError(f"line {line}: not valid XML ({expat.ErrorString(error.code)})") from None
+    return {**header, SECTION: fields}
 
-    def _at_parameter(self) -> bool:
-        """Those inside a struct or another parameter are not the property's own."""
-        return self._open[-1] == "parameter" and all(tag == "group" for tag in self._open[1:-1])
 
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        self._open.append(tag.lower())
-        if self._open[0] != "property":
-            raise values.refusal("the root element", tag, '"property"')
-        if len(self._open) > DEEPEST_NESTING:
-            raise InputError(f"nested more than {DEEPEST_NESTING} levels deep")
-        if self._at_parameter():
-            self._parameter = {key.lower(): value for key, value in attributes.items()}
-            self._text.clear()
+def _read_parameter(element: ElementTree.Element) -> tuple[str, Any]:
+    attributes, text = {key.lower(): value for key, value in element.items()}, "".join(element.itertext()).strip()
+    if not (name := attributes.get("name", "").strip()):
+        raise InputError("a parameter has no name")
+    parts = re.split(r"\s*,\s+|\s+", text) if len(text) < 200 else ()
+    return name, parts if len(parts) == 3 else _item(attributes.get("items", ""), text)
 
-    def _end(self, _: str) -> None:
-        if self._at_parameter():
-            name, text = self._parameter.get("name", "").strip(), "".join(self._text).strip()
-            if not name:
-                raise InputError("a parameter has no name")
-            parts = re.split(r"\s*,\s+|\s+", text) if len(text) < 200 else ()
-            value = parts if len(parts) == 3 else _item(self._parameter.get("items", ""), text)
-            if self._fields.setdefault(name, value) != value:
-                raise InputError(f"{values.shown(name)} is given twice, with different values; keep one")
-        self._open.pop()
 
-    def _comment(self, text: str) -> None:
-        if text.lstrip().startswith(_COMMENT):
-            try:
-                header = parse_json(text.lstrip().removeprefix(_COMMENT))
-            except InputError as error:
-                raise InputError(f"Footfall's comment is damaged, so remove it: {error}") from None
-            if isinstance(header, dict):
-                self._header |= header
+def _read_comment(text: str) -> dict[str, Any]:
+    try:
+        header = parse_json(text.removeprefix(_COMMENT)) if text.startswith(_COMMENT) else None
+    except InputError as error:
+        raise InputError(f"Footfall's comment is damaged, so remove it: {error}") from None
+    return header if isinstance(header, dict) else {}
 
 
 def _item(items: str, text: str) -> str:
