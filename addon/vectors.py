@@ -45,3 +45,7 @@ def view_direction(heading: float, pitch: float) -> Vec3:
 def bearing(x: float, y: float) -> float:
     """The heading that looks along a vector, to a tenth of a degree so that routes stay short and readable."""
     return round(degrees(atan2(-x, y)), 1) + 0.0
+
+
+def point_text(point: Vec3) -> str:
+    return ", ".join(f"{part:z.1f}" for part in point)

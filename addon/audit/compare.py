@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from ..settings import Settings
 from ..vectors import Vec3
-from .graph import CELL
+from .explore.graph import CELL
+from .input import AuditInput
 from .nearness import Nearby, area_of, middle_of
 from .report import Report, Spot
-from .run import Audit, AuditInput
+from .run import Audit
 
 _LEAST_CELLS = 3  # Fewer are the chance of where a jump landed.
 

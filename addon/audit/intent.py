@@ -3,27 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from ..arrays import Array
 from ..vectors import Vec3
+from .checks import KINDS
 from .nearness import Nearby
 from .report import Finding
 
 _DRIFT = 1.5  # How far a finding may move between audits and still be the same one.
-_SLACK = 0.35  # A box that is drawn around a hole also holds its rim, and one on the floor holds the feet.
-
-
-class Volume(NamedTuple):
-    """A box in which whatever is found is intended."""
-
-    name: str
-    matrix: Array  # Places the cube from -1 to 1.
-
-    def holds(self, point: Vec3) -> bool:
-        linear = self.matrix[:3, :3]
-        local = np.linalg.solve(linear, np.array(point) - self.matrix[:3, 3])
-        return bool((np.abs(local) <= 1 + _SLACK / np.linalg.norm(linear, axis=0)).all())
 
 
 class Known(NamedTuple):
@@ -40,7 +25,7 @@ class Known(NamedTuple):
 
 def subject_of(kind: str, goal: str, object_name: str) -> str:
     """The name by which a finding is known, for the kinds that are not known by their place."""
-    return goal if kind == "goal_not_reached" else object_name if kind == "flipped_floor" else ""
+    return {"goal": goal, "object": object_name, "place": ""}[KINDS[kind].identity]
 
 
 def is_among(finding: Finding, known: Iterable[Known]) -> bool:

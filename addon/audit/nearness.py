@@ -5,7 +5,7 @@ from itertools import product
 from math import floor, hypot
 
 from ..vectors import Vec3
-from .graph import CELL, cell_of, spread
+from .explore.graph import CELL, cell_of, spread
 
 
 class Nearby:

@@ -1,29 +1,18 @@
-"""What an audit is asked, and what it answers."""
+"""An audit's result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import dist
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from ..motion.route import Route
 from ..vectors import Vec3
-
-if TYPE_CHECKING:
-    from ..motion import Route
+from .checks import KINDS
+from .input import Goal
 
 Access = Literal["walk", "crouch", "jump", "one_way"]
 
-TITLES = {
-    "fall": "Fall",
-    "trap": "Trap",
-    "goal_not_reached": "Goal not reached",
-    "step_too_high": "Step too high",
-    "ceiling_too_low": "Ceiling too low",
-    "gap_too_narrow": "Gap too narrow",
-    "slope_too_steep": "Slope too steep",
-    "flipped_floor": "Flipped floor",
-}
-ERRORS = ("fall", "trap", "goal_not_reached")
 # Okabe and Ito's colours, which stay apart under colour blindness.
 ACCESS: dict[Access, tuple[str, str]] = {
     "walk": ("Walk", "#009e73"),
@@ -32,22 +21,11 @@ ACCESS: dict[Access, tuple[str, str]] = {
     "one_way": ("One way", "#cc79a7"),
 }
 COMPARED_COLOURS = ("#e69f00", "#0072b2")
-DEFAULT_TICKS = 3_000_000
-
-
-class Budget(NamedTuple):
-    ticks: int = DEFAULT_TICKS
-    seconds: float | None = None  # A report that this cuts short does not repeat.
-
-
-class Goal(NamedTuple):
-    name: str
-    position: Vec3
 
 
 class GoalResult(NamedTuple):
     goal: Goal
-    route: "Route | None"
+    route: Route | None
 
 
 class Spot(NamedTuple):
@@ -65,7 +43,7 @@ class Finding:
     position: Vec3
     object: str
     message: str
-    route: "Route"
+    route: Route
     extent: Sequence[Vec3]  # Points along a fall's edge, over a trap's floor, or at whatever else is meant.
     approach: tuple[Vec3, float]  # A place to stand near it, and the heading that faces it.
     measured: float | None = None
@@ -82,11 +60,11 @@ class Finding:
 
     @property
     def severity(self) -> str:
-        return "error" if self.kind in ERRORS else "note"
+        return KINDS[self.kind].severity
 
     @property
     def fails(self) -> bool:
-        return self.kind in ERRORS and not (self.intended or self.in_baseline)
+        return self.severity == "error" and not (self.intended or self.in_baseline)
 
 
 @dataclass
@@ -118,7 +96,3 @@ class Report:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def point_text(point: Vec3) -> str:
-    return ", ".join(f"{part:z.1f}" for part in point)

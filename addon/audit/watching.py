@@ -4,9 +4,11 @@ from collections import deque
 from dataclasses import replace
 from math import dist, hypot
 
-from ..motion import Route, State, play
+from ..motion.character import replay
+from ..motion.events import Tick
+from ..motion.route import Route
 from ..vectors import bearing, to_world
-from .run import AuditInput
+from .input import AuditInput
 
 _LOOK_AHEAD = 0.7  # Seconds.
 _TURN_TIME = 0.25
@@ -15,9 +17,11 @@ _PITCH = -15.0
 
 def watchable(route: Route, audit_input: AuditInput) -> Route:
     """The same moves, made while looking along the way. The route itself if rounding would change how it ends."""
-    states = list(play(route, audit_input.world, audit_input.settings, audit_input.passages))
+    sim = audit_input.simulation()
+    ticks = list(replay(sim, route))
+    states = [tick.state for tick in ticks]
     fps, steady, heading = audit_input.settings.player_fps, replace(route, steps=[]), None
-    last = len(states) - 1 - states[-1].respawned
+    last = len(states) - 1 - bool(ticks[-1].respawn)
     for tick, step in enumerate(route.one_by_one()):
         here, ahead = states[min(tick, last)].position, states[min(tick + round(_LOOK_AHEAD * fps), last)].position
         dx, dy = ahead[0] - here[0], ahead[1] - here[1]
@@ -26,12 +30,10 @@ def watchable(route: Route, audit_input: AuditInput) -> Route:
         heading += ((wanted - heading + 180) % 360 - 180) / max(1.0, _TURN_TIME * fps)
         move = to_world(*step.command.move, step.command.heading - heading)
         steady.record(step._replace(command=step.command._replace(heading=heading, move=move, pitch=_PITCH)))
-    end = deque(play(steady, audit_input.world, audit_input.settings, audit_input.passages), maxlen=1)[0]
-    return steady if _alike(end, states[-1]) else route
+    end = deque(replay(sim, steady), maxlen=1)[0]
+    return steady if _alike(end, ticks[-1]) else route
 
 
-def _alike(one: State, other: State) -> bool:
-    return (
-        one.respawned == other.respawned
-        and dist(one.fell_from or one.position, other.fell_from or other.position) < 0.05
-    )
+def _alike(one: Tick, other: Tick) -> bool:
+    ends = [tick.respawn.origin if tick.respawn else tick.state.position for tick in (one, other)]
+    return bool(one.respawn) == bool(other.respawn) and dist(*ends) < 0.05

@@ -9,9 +9,10 @@ from bpy.types import Camera, Object, Scene, ViewLayer
 from ..arrays import Array
 from ..cameras.chase import Chase
 from ..errors import InputError
-from ..motion import Eye, Route
-from ..motion.modes import classic
-from ..settings import Settings
+from ..motion import Route
+from ..motion.eye import FirstPersonCamera
+from ..motion.modes import MODES
+from ..motion.modes.helicopter import CRAFT
 from .scene_settings import read_settings
 from .stage import Stage
 
@@ -24,25 +25,26 @@ def bake_route(scene: Scene, view_layer: ViewLayer, route: Route, smoothing: flo
     with Stage(scene, view_layer, route.scale, route.animate, route.start_frame) as stage:
         player, scale = stage.player(settings, route.spawn), stage.level.scale
         first = stage.animation.start_frame if stage.animation else scene.frame_start
-        eye, start = Eye(player.state), next(route.one_by_one()).command
-        view = _view(settings, start.mode)
+        eye, start = FirstPersonCamera(player.state), next(route.one_by_one()).command
+        view = MODES[start.mode].view_settings(settings)
         # Time, the stretch between two cuts, the eye, pitch, heading and field of view.
         rows = [(0.0, 0, *eye.position(view, start.heading), start.pitch, start.heading, view.fov)]
         chase, mode, farthest = None, start.mode, view.far_clipping
         for step in route.one_by_one():
-            state, command = stage.tick(player, step), step.command
-            is_cut = bool(step.teleport or state.respawned) or (chase is None) != (state.craft is None)
-            eye.follow(state, player.settings, jumped=is_cut)
+            tick, command = player.play(step), step.command
+            state, craft = tick.state, CRAFT.get(tick.state)
+            is_cut = bool(step.teleport or tick.respawn) or (chase is None) != (craft is None)
+            eye.advance(tick, player.settings, is_cut)
             if step.changes or command.mode != mode:
-                view, mode = _view(player.settings, command.mode), command.mode
+                view, mode = MODES[command.mode].view_settings(player.settings), command.mode
                 farthest = max(farthest, view.far_clipping)
             position, heading, pitch = eye.position(view, command.heading), command.heading, command.pitch
             if is_cut:
-                chase = Chase(state, state.craft) if state.craft else None
-            if chase and state.craft:
-                chase.follow(state, state.craft, player.settings)
-                position, heading, pitch = chase.viewpoint(player.controller)
-            time, stretch = rows[-1][0] + player.controller.dt, rows[-1][1] + is_cut
+                chase = Chase(state, craft) if craft else None
+            if chase and craft:
+                chase.follow(state, craft, player.settings)
+                position, heading, pitch = chase.viewpoint(player.motor)
+            time, stretch = rows[-1][0] + player.motor.dt, rows[-1][1] + is_cut
             rows.append((time, stretch, *position, pitch, heading, view.fov))
         if start.mode == "helicopter" or route.steps[0].moved:  # The first tick decides where it starts.
             rows[0] = (0.0, *rows[1][1:])
@@ -58,10 +60,6 @@ def bake_route(scene: Scene, view_layer: ViewLayer, route: Route, smoothing: flo
     if np.ptp(frames[:, 5]) > 1e-3:
         _add_keys(lens, first, {"lens": lens.sensor_height / 2 / np.tan(np.radians(frames[:, 5:]) / 2)})
     return camera, first, first + len(frames) - 1
-
-
-def _view(settings: Settings, mode: str) -> Settings:
-    return classic.view_settings(settings) if mode == "classic" else settings
 
 
 def _per_frame(ticks: Array, rate: float, smoothing: float) -> Array:

@@ -11,7 +11,8 @@ from mathutils import Vector
 
 from ..collision import World
 from ..gym import Gym, plan_gym, tour
-from ..motion import play
+from ..motion.character import replay
+from ..motion.simulation import Simulation
 from ..settings import Settings
 from ..vectors import Vec3
 from .gym_builder import build_gym, flat_material
@@ -29,7 +30,7 @@ def build_demo(settings: Settings, blend: Path, picture: Path) -> tuple[Gym, int
     write_settings(scene, settings)
     build_gym(scene, gym, Vector())
     world = read_level(scene, bpy.context.view_layer).world
-    positions = [state.position for state in play(tour(gym, world, settings), world, settings)]
+    positions = [tick.state.position for tick in replay(Simulation(world, settings), tour(gym, world, settings))]
     _add_path(scene, positions[::3])
     _render_overview(scene, world, picture)
     bpy.ops.wm.save_as_mainfile(filepath=str(blend.absolute()))

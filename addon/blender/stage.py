@@ -1,12 +1,16 @@
-"""A level, frozen or playing, and a player on it. Walks, replays and bakes all tick through this."""
+"""A scene as a level that can be played: frozen, or with its animation running."""
 
 import gc
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bpy.types import Object, Scene, ViewLayer
 
-from ..motion import Player, RouteStep, State
+from ..collision import World
+from ..motion.character import Character
+from ..motion.riding import MovingBodies
 from ..motion.route import Placement
+from ..motion.simulation import Simulation
+from ..motion.volumes.volume import Volume
 from ..settings import Settings
 from ..vectors import Vec3
 from .level.reader import read_level
@@ -58,23 +62,13 @@ class Stage(Teardown):
     def is_empty(self) -> bool:
         return not (self.level.world.bodies or self.level.world.moving)
 
-    def player(self, settings: Settings, spawn: Vec3) -> Player:
-        return Player(self.level.world, settings, spawn, self.level.passages)
+    def player(self, settings: Settings, spawn: Vec3) -> Character:
+        return Character(Simulation(self.level.world, settings, self.level.volumes), spawn, self)
 
-    def tick(self, player: Player, step: RouteStep) -> State:
-        if step.moved:
-            self._move(step.moved)
-            player.enter(self.level.world, self.level.passages)
-        if self.animation is None:
-            return player.tick(step)
-        before = player.state
-        after = player.tick(step, *self.animation.advance(player.controller.dt))
-        if self.animation.push_blocker(before, after, player.settings) and step.command.move != (0.0, 0.0):
-            # Stopping dead at each touch, as at a wall, would make the player stutter along behind the body.
-            player.state = after._replace(velocity=(*before.velocity[:2], after.velocity[2]))
-        return player.state
+    def advance(self, seconds: float) -> MovingBodies | None:
+        return self.animation.advance(seconds) if self.animation else None
 
-    def _move(self, placements: Mapping[str, Placement]) -> None:
+    def move_objects(self, placements: Mapping[str, Placement]) -> tuple[World, Sequence[Volume]]:
         """A designer's drag has put its objects there already. A route's moves last only as long as the stage."""
         scale = self.level.scale
         for each in sorted(filter(None, map(self.scene.objects.get, placements)), key=_ancestors):
@@ -87,6 +81,7 @@ class Stage(Teardown):
                 place(each, placement, scale)
                 self.view_layer.update()  # Its children are placed from where it now is.
         self.level = self.animation.read_again() if self.animation else read_level(self.scene, self.view_layer, scale)
+        return self.level.world, self.level.volumes
 
 
 def _ancestors(each: Object) -> int:

@@ -2,11 +2,12 @@
 
 from math import asin, atan2, degrees, hypot
 
-from ..motion.controller import Controller
 from ..motion.easing import ease
 from ..motion.eye import Viewpoint
+from ..motion.modes.flight_model import Craft
 from ..motion.motor.hull import HUB_HEIGHT
-from ..motion.state import Craft, State
+from ..motion.motor.motor import Motor
+from ..motion.state import PlayerState
 from ..settings import Settings
 from ..vectors import UP, Vec3, add_scaled, scaled, subtract, view_direction
 
@@ -17,11 +18,11 @@ _Pose = tuple[float, ...]  # X, Y, Z and a heading that does not wrap.
 
 
 class Chase:
-    def __init__(self, state: State, craft: Craft) -> None:
+    def __init__(self, state: PlayerState, craft: Craft) -> None:
         start: _Pose = (*state.position, craft.heading)
         self._before = self._after = self._trail_before = self._trail = start
 
-    def follow(self, state: State, craft: Craft, settings: Settings) -> None:
+    def follow(self, state: PlayerState, craft: Craft, settings: Settings) -> None:
         """Takes the state after a tick."""
         heading = self._after[3] + (craft.heading - self._after[3] + 180) % 360 - 180
         self._before, self._after, self._trail_before = self._after, (*state.position, heading), self._trail
@@ -36,15 +37,15 @@ class Chase:
         """The helicopter's position and heading, between two ticks."""
         return _between(self._before, self._after, blend)
 
-    def viewpoint(self, controller: Controller, blend: float = 1.0) -> Viewpoint:
-        size = controller.settings.rotor_radius
+    def viewpoint(self, motor: Motor, blend: float = 1.0) -> Viewpoint:
+        size = motor.settings.rotor_radius
         hub = add_scaled(self.placement(blend)[0], UP, HUB_HEIGHT * size)
         trail, heading = _between(self._trail_before, self._trail, blend)
-        behind = add_scaled(trail, view_direction(heading, _PITCH), -controller.settings.chase_distance * size)
+        behind = add_scaled(trail, view_direction(heading, _PITCH), -motor.settings.chase_distance * size)
         back = subtract(add_scaled(behind, UP, HUB_HEIGHT * size), hub)
         distance = max(hypot(*back), 1e-6)
         back = scaled(back, 1 / distance)
-        if hit := controller.capsule.ray(hub, back, distance + _CLEARANCE):
+        if hit := motor.capsule.ray(hub, back, distance + _CLEARANCE):
             distance = max(hit.distance - _CLEARANCE, hit.distance / 2)
         # It looks over the hub, which leaves the middle of the view to what lies ahead.
         pitch = -degrees(asin(min(max(back[2], -1.0), 1.0))) - _PITCH / 3

@@ -1,7 +1,7 @@
 """The third-person debug camera."""
 
 from ..collision import Capsule
-from ..motion.controller import Controller
+from ..motion.motor.motor import Motor
 from ..vectors import UP, Vec3, add_scaled, scaled, view_direction
 
 _TURN_RATE = 90.0  # Degrees a second.
@@ -21,9 +21,9 @@ class Orbit:
         distance = self.distance / _ZOOM_RATE ** (closer * seconds)
         self.distance = min(max(distance, self._height / 3), self._height * 30)
 
-    def position(self, controller: Controller, feet: Vec3, height: float) -> Vec3:
+    def position(self, motor: Motor, feet: Vec3, height: float) -> Vec3:
         """As far back from the player as the level allows."""
-        body = controller.capsule
+        body = motor.capsule
         radius = min(_CLEARANCE, body.radius * 0.9)
         if self._lens is None or (self._lens.radius, self._lens.mask) != (radius, body.mask):
             self._lens = Capsule(body.world, radius, body.mask, body.excluded)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import values
-from ..audit.report import Budget, Goal
+from ..audit.input import Budget, Goal
 from ..errors import InputError
 from ..formats.audit_report import make_folder
 from ..formats.engines.profiles import profile_named, profile_preset

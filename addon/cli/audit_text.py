@@ -3,7 +3,8 @@
 import sys
 
 from ..audit.compare import Side
-from ..audit.report import Report, counted, point_text
+from ..audit.report import Report, counted
+from ..vectors import point_text
 from .console import printable
 
 _MOST_LISTED = 20

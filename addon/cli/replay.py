@@ -43,10 +43,10 @@ def replay(options: Namespace) -> int:
         for step in route.one_by_one():
             if step.changes:
                 step = step._replace(changes={name: value for name, value in step.changes.items() if name not in flags})
-            state = stage.tick(player, step)
+            tick = player.play(step)
             summary.add(player, step)
             if options.trace:
-                entries.append(trace_entry(state))
+                entries.append(trace_entry(tick))
         if settings.use_object_body and (problem := body_problem(scene)):
             warnings.append(problem)
         if stage.animation and stage.animation.note:

@@ -7,10 +7,11 @@ from math import floor
 from pathlib import Path
 from urllib.parse import quote
 
+from ..audit.checks import TITLES
 from ..audit.compare import Side
-from ..audit.graph import CELL, cell_of
-from ..audit.report import ACCESS, COMPARED_COLOURS, TITLES, Finding, Report, Spot, point_text
-from ..vectors import Vec3, to_world
+from ..audit.explore.graph import CELL, cell_of
+from ..audit.report import ACCESS, COMPARED_COLOURS, Finding, Report, Spot
+from ..vectors import Vec3, point_text, to_world
 from .audit_page_style import SCRIPT, STYLE
 from .files import write_text
 from .route import route_content

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from .. import values
+from ..audit.checks import TITLES
 from ..audit.compare import Side
 from ..audit.intent import Known, subject_of
-from ..audit.report import TITLES, Finding, Report
+from ..audit.report import Finding, Report
 from ..errors import InputError
 from ..vectors import Vec3
 from .document import Reader, reading

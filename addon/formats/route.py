@@ -7,7 +7,8 @@ from typing import Any
 
 from .. import values
 from ..errors import InputError
-from ..motion import Command, Route, RouteStep, State
+from ..motion import Command, Route, RouteStep
+from ..motion.events import Tick
 from ..motion.route import Placement
 from ..settings import Settings, specs_of
 from .document import Reader, reading
@@ -65,9 +66,10 @@ def write_route(path: Path, route: Route) -> None:
     write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
 
-def trace_entry(state: State) -> str:
+def trace_entry(tick: Tick) -> str:
+    state, respawned = tick.state, tick.respawn is not None
     return json.dumps(
-        {"position": state.position, "height": state.height, "grounded": state.grounded, "respawned": state.respawned}
+        {"position": state.position, "height": state.height, "grounded": state.grounded, "respawned": respawned}
     )
 
 

@@ -1,11 +1,17 @@
 """Lays out the gym for one set of settings. Lanes stand side by side and are entered along +Y."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from math import atan2, ceil, degrees, hypot, radians, tan
 
 from ..collision import Body, World
-from ..motion import Command, Controller, Player, Route, RouteStep, State
+from ..motion.abilities.ability import Obstacle
+from ..motion.abilities.moveset import Leap, Moveset
+from ..motion.character import Character
+from ..motion.route import Route, RouteStep
+from ..motion.simulation import Simulation
+from ..motion.state import Command
 from ..settings import Settings
 from .shapes import Solid, box, joined, mesh_of, prism
 
@@ -29,6 +35,7 @@ class Station:
     x: float = 0.0
     y: float = 0.0
     passable: bool = False
+    leap: Leap | None = field(default=None, compare=False)  # What the player does in the air.
 
 
 @dataclass(frozen=True)
@@ -65,22 +72,21 @@ def plan_gym(settings: Settings) -> Gym:
 
 def tour(gym: Gym, world: World, settings: Settings) -> Route:
     """A route that tries each station in turn and comes back out of its lane."""
-    route, player = Route(gym.spawn), Player(world, settings, gym.spawn)
-
-    def advance(command: Command) -> State:
-        route.steps.append(RouteStep(1, command))
-        return player.tick(route.steps[-1])
+    route, player = Route(gym.spawn), Character(Simulation(world, settings), gym.spawn)
 
     def walk_to(x: float, y: float, crouch: bool = False) -> None:
         for _ in range(_LONGEST_TRY * settings.player_fps):
             dx, dy = x - player.state.position[0], y - player.state.position[1]
             if hypot(dx, dy) < 0.03 and hypot(*player.state.velocity) < 0.3:
                 return
-            advance(Command(degrees(atan2(-dx, dy)), (0.0, min(1.0, hypot(dx, dy))), crouch=crouch))
+            route.steps.append(
+                RouteStep(1, Command(degrees(atan2(-dx, dy)), (0.0, min(1.0, hypot(dx, dy))), crouch=crouch))
+            )
+            player.play(route.steps[-1])
 
     for station in gym.stations:
         walk_to(station.x, -gym.lane_width * 1.5)
-        _attempt(station, player.state, advance, settings)
+        _attempt(station, player, route)
         if station.run_up:  # Leave by the side, since the platforms block the way back.
             aisle = station.x + gym.lane_width * 0.7
             walk_to(aisle, player.state.position[1])
@@ -93,32 +99,32 @@ def tour(gym: Gym, world: World, settings: Settings) -> Route:
 def _passable(station: Station, settings: Settings) -> bool:
     reach = 1000.0
     floor = box((-reach, reach), (-reach, reach), (-1, 0))
-    controller = Controller(World([Body(station.name, mesh_of(joined(station.solid, floor)))]), settings)
-    start = -station.run_up / 2 if station.run_up else (station.jump_at or 0.0) - 4 * settings.capsule_radius
-    state = controller.spawn((0.0, start, station.start_height))
-
-    def advance(command: Command) -> State:
-        nonlocal state
-        state = controller.step(state, command)
-        return state
-
-    return _attempt(station, state, advance, settings)
+    world = World([Body(station.name, mesh_of(joined(station.solid, floor)))])
+    y = -station.run_up / 2 if station.run_up else (station.jump_at or 0.0) - 4 * settings.capsule_radius
+    route = Route((0.0, y, station.start_height))
+    return _attempt(station, Character(Simulation(world, settings), route.spawn), route)
 
 
-def _attempt(station: Station, state: State, advance: Callable[[Command], State], settings: Settings) -> bool:
-    """Holds forward until the player has passed or has stood still for half a second."""
-    run = bool(station.run_up) != settings.use_run_default
+def _attempt(station: Station, player: Character, route: Route) -> bool:
+    """Holds forward until the player has passed or has stood still for half a second. It adds to `route`."""
+    moveset, fps = Moveset(player.settings), player.settings.player_fps
+    forward = moveset.perform("sprint" if station.run_up else "walk", Command(0.0, (0.0, 1.0)), player.last)
+    if station.crouch:
+        forward = moveset.perform("duck", forward, player.last)
     jumped, still = station.jump_at is None, 0
-    for _ in range(_LONGEST_TRY * settings.player_fps):
-        y = state.position[1] - station.y
-        jump = not jumped and y + state.velocity[1] / settings.player_fps >= (station.jump_at or 0.0)
-        jumped = jumped or jump
-        state = advance(Command(0.0, (0.0, 1.0), run, station.crouch, jump))
+    for _ in range(_LONGEST_TRY * fps):
+        command, y = forward, player.state.position[1] - station.y
+        if not jumped and y + player.state.velocity[1] / fps >= (station.jump_at or 0.0):
+            command, jumped = moveset.perform("take_off", forward, player.last), True
+        elif station.leap and not player.state.grounded:
+            command = station.leap.control(forward, player.last)
+        route.steps.append(RouteStep(1, command))
+        state = player.play(route.steps[-1]).state
         now = state.position[1] - station.y
         if state.grounded and now > station.finish and state.position[2] > station.finish_height - 0.01:
             return True
         still = still + 1 if state.grounded and abs(now - y) < 1e-4 else 0
-        if still > settings.player_fps / 2 or (station.run_up and jumped and state.position[2] < 0.01):
+        if still > fps / 2 or (station.run_up and jumped and state.position[2] < 0.01):
             break
     return False
 
@@ -138,17 +144,24 @@ class _Shapes:
             (self._low_door, self.height, -_MARGIN),
             (self._narrow_door, 2 * settings.capsule_radius, -_MARGIN),
         ]
-        if settings.use_crouch:
-            pairs.append((self._tunnel, settings.crouched_height, -_MARGIN))
-        if settings.use_jump and settings.jump_power:
-            # A round foot catches ledges that the bare figures miss, so these two limits are found by trying.
-            slack = 2 * self.width
-            pairs.append((self._ledge, self._largest(self._ledge, settings.jump_height + slack), _JUMP_MARGIN))
-            farthest = settings.jump_distance(settings.top_speed) * 1.5 + slack
-            pairs.append((self._gap, self._largest(self._gap, farthest), _JUMP_MARGIN))
+        moveset = Moveset(settings)
+        for ability in moveset.abilities:
+            pairs += [self._pair(each, moveset.leaps_of(ability)) for each in ability.obstacles(settings)]
         yield self._stairs(max(min(0.18, settings.step_limit - _MARGIN), 0.01))
         for build, limit, margin in pairs:
             yield from (build(size) for size in (limit - margin, limit + margin) if size > 0.005)
+
+    def _pair(self, obstacle: Obstacle, leaps: Sequence[Leap]) -> tuple[Callable[[float], Station], float, float]:
+        if obstacle.shape == "tunnel":
+            return partial(self._tunnel, obstacle.title), leaps[0].reach.lowest_height, -_MARGIN
+        # A round foot catches ledges that the bare figures miss, so these limits are found by trying.
+        tried = []
+        for leap in leaps:
+            is_ledge = obstacle.shape == "ledge"
+            build = partial(self._ledge if is_ledge else self._gap, obstacle.title, leap)
+            too_large = (leap.reach.height if is_ledge else leap.reach.distance() * 1.5) + 2 * self.width
+            tried.append((build, self._largest(build, too_large), _JUMP_MARGIN))
+        return max(tried, key=lambda pair: pair[1])
 
     def _largest(self, build: Callable[[float], Station], too_large: float) -> float:
         low, high = 0.0, too_large
@@ -187,22 +200,29 @@ class _Shapes:
     def _narrow_door(self, width: float) -> Station:
         return Station(f"Door width {width:.2f} m", self._opening(width, self.height * 1.2, 0.2), self.width / 2)
 
-    def _tunnel(self, height: float) -> Station:
+    def _tunnel(self, title: str, height: float) -> Station:
         solid = self._opening(self.width * 0.6, height, self.width)
-        return Station(f"Crouch tunnel {height:.2f} m", solid, self.width * 1.25, crouch=True)
+        return Station(f"{title} {height:.2f} m", solid, self.width * 1.25, crouch=True)
 
-    def _ledge(self, height: float) -> Station:
+    def _ledge(self, title: str, leap: Leap, height: float) -> Station:
         solid = box(self._lane, (0, self.width), (0, height))
         jump_at = -1.5 * self._settings.capsule_radius
-        return Station(f"Jump up {height:.2f} m", solid, self.width / 2, height, jump_at=jump_at)
+        return Station(f"{title} {height:.2f} m", solid, self.width / 2, height, jump_at=jump_at, leap=leap)
 
-    def _gap(self, width: float) -> Station:
+    def _gap(self, title: str, leap: Leap, width: float) -> Station:
         settings = self._settings
         top = max(2 * settings.step_limit + settings.capsule_radius, self.height / 2)
-        speeding_up = settings.top_speed**2 / (2 * max(settings.ground_acceleration, 1.0))
+        speeding_up = leap.reach.speed**2 / (2 * max(settings.ground_acceleration, 1.0))
         run_up = 2 * ceil(max(min(speeding_up, 50.0) + settings.capsule_radius, top * 2))
         near = prism(self._lane, [(-run_up, 0), (0, 0), (0, top), (-run_up / 2, top)])
         far = box(self._lane, (width, width + self.width), (0, top))
         return Station(
-            f"Jump across {width:.2f} m", joined(near, far), width, top, jump_at=0.0, run_up=run_up, start_height=top
+            f"{title} {width:.2f} m",
+            joined(near, far),
+            width,
+            top,
+            jump_at=0.0,
+            run_up=run_up,
+            start_height=top,
+            leap=leap,
         )

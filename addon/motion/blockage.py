@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 
 from ..collision import Body, Contact, RayHit
 from ..vectors import DOWN, UP, Vec3, add_scaled, dot, subtract, to_world
-from .controller import Controller
+from .events import Tick
+from .motor.motor import Motor
 from .motor.planes import is_seam
-from .state import Command, State
+from .state import Command, PlayerState
 
 Kind = Literal["step_too_high", "step_refused", "slope_too_steep", "ceiling_too_low", "gap_too_narrow", "wall"]
 
@@ -30,24 +31,24 @@ class Blockage(NamedTuple):
         return f"{self.reason}: {self.body.label}"
 
 
-def explain(controller: Controller, state: State, command: Command) -> Blockage | None:
+def find_blockage(motor: Motor, tick: Tick, command: Command) -> Blockage | None:
     """What stands in the way of a grounded player, or keeps them crouched."""
+    state, hit = tick.state, tick.blocker
     if state.footing is None:
         return None
-    hit = state.blocker
     if hit is None or command.move == (0.0, 0.0):
-        return _held_down(controller, state, command)
-    level = controller.ground.foot_of(hit, state.position, state.footing.height, state.footing.normal)
-    survey = _Survey(controller, state, hit, level, to_world(*command.move, command.heading))
-    found = survey.gap() or survey.headroom() or survey.slope() or survey.step()
+        return _held_down(motor, state, command)
+    level = motor.ground.foot_of(hit, state.position, state.footing.height, state.footing.normal)
+    obstacle = _Obstacle(motor, state, hit, level, to_world(*command.move, command.heading))
+    found = obstacle.gap() or obstacle.headroom() or obstacle.slope() or obstacle.step()
     return found or Blockage("wall", "Wall", hit.triangle.body, hit.point)
 
 
-def _held_down(controller: Controller, state: State, command: Command) -> Blockage | None:
+def _held_down(motor: Motor, state: PlayerState, command: Command) -> Blockage | None:
     if not state.crouched or command.crouch:
         return None
-    needed = controller.settings.standing_height
-    end, _, hit = controller.capsule.sweep(state.position, state.height, (0.0, 0.0, needed - state.height))
+    needed = motor.settings.standing_height
+    end, _, hit = motor.capsule.sweep(state.position, state.height, (0.0, 0.0, needed - state.height))
     if hit is None:
         return None
     room = end[2] - state.position[2] + state.height
@@ -55,13 +56,11 @@ def _held_down(controller: Controller, state: State, command: Command) -> Blocka
     return Blockage("ceiling_too_low", reason, hit.triangle.body, hit.point, room, needed)
 
 
-class _Survey:
-    def __init__(
-        self, controller: Controller, state: State, hit: Contact, level: float, wish: tuple[float, float]
-    ) -> None:
-        self._controller, self._state, self._hit, self._level, self._wish = controller, state, hit, level, wish
-        self._settings = controller.settings
-        self._ray = controller.capsule.ray
+class _Obstacle:
+    def __init__(self, motor: Motor, state: PlayerState, hit: Contact, level: float, wish: tuple[float, float]) -> None:
+        self._motor, self._state, self._hit, self._level, self._wish = motor, state, hit, level, wish
+        self._settings = motor.settings
+        self._ray = motor.capsule.ray
         x, y = hit.point[0] - state.position[0], hit.point[1] - state.position[1]
         distance = hypot(x, y)
         self._ahead = (x / distance, y / distance, 0.0) if distance > 1e-9 else (0.0, 1.0, 0.0)
@@ -69,7 +68,7 @@ class _Survey:
 
     def gap(self) -> Blockage | None:
         state, hit, needed = self._state, self._hit, 2 * self._settings.capsule_radius
-        around = self._controller.capsule.contacts(state.position, state.height, 0.01)
+        around = self._motor.capsule.contacts(state.position, state.height, 0.01)
         sides = [contact for contact in around if abs(contact.normal[2]) < 0.3 and not is_seam(contact, around)]
         for edge in (contact for contact in sides if not contact.on_face):
             for other in (contact for contact in sides if dot(contact.normal, edge.normal) < 0.5):
@@ -80,13 +79,10 @@ class _Survey:
         return None
 
     def headroom(self) -> Blockage | None:
-        if self._hit.point[2] - self._level <= max(_LOWEST_OPENING, self._controller.ground.limit):
+        if self._hit.point[2] - self._level <= max(_LOWEST_OPENING, self._motor.ground.limit):
             return None
         under = self._past_contact(self._hit.point[2] - 0.05)
-        if (
-            under is None
-            or (floor := self._ray(under, DOWN, self._state.height + self._controller.ground.limit)) is None
-        ):
+        if under is None or (floor := self._ray(under, DOWN, self._state.height + self._motor.ground.limit)) is None:
             return None
         found = self._ceiling_over(floor.point)
         return found if found and (found.measured or 0) >= _LOWEST_OPENING else None
@@ -102,7 +98,7 @@ class _Survey:
         return None
 
     def step(self) -> Blockage | None:
-        settings, ground, hit = self._settings, self._controller.ground, self._hit
+        settings, ground, hit = self._settings, self._motor.ground, self._hit
         tops = (
             self._past_contact(self._level + ground.limit + self._state.height * share) for share in (0, 0.1, 0.3, 0.6)
         )

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ..settings import Settings
 from ..vectors import Vec3, to_world
-from .state import State
+from .events import Tick
+from .state import PlayerState
 
 _SETTLED = 3.0  # Time constants in `step_smoothing`, after which 5% of a step is left.
 
@@ -16,14 +17,15 @@ class Viewpoint(NamedTuple):
     pitch: float
 
 
-class Eye:
-    def __init__(self, state: State) -> None:
+class FirstPersonCamera:
+    def __init__(self, state: PlayerState) -> None:
         self._before = self._after = state
         self._lag_before = self._lag = 0.0
 
-    def follow(self, state: State, settings: Settings, jumped: bool = False) -> None:
-        """Takes the state after a tick. `jumped` is true when the player did not travel there."""
-        if jumped or state.respawned:
+    def advance(self, tick: Tick, settings: Settings, cut: bool = False) -> None:
+        """`cut` is true when the player was put in their place, and did not travel there."""
+        state = tick.state
+        if cut or tick.respawn:
             self._before = self._after = state
             self._lag_before = self._lag = 0.0
             return
@@ -31,7 +33,7 @@ class Eye:
         time = settings.step_smoothing
         decay = exp(-_SETTLED / (time * settings.player_fps)) if time else 0.0
         most = max(settings.step_limit, settings.capsule_radius)
-        self._lag = min(max((self._lag + state.step_rise) * decay, -most), most)
+        self._lag = min(max((self._lag + tick.step_rise) * decay, -most), most)
 
     def feet(self, blend: float = 1.0) -> Vec3:
         (ax, ay, az), (bx, by, bz) = self._before.position, self._after.position

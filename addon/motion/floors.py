@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..vectors import UP, Vec3, add_scaled
-from .controller import Controller
+from .motor.motor import Motor
 
 _BODIES = 30
 _TRIANGLES_OF_EACH = 20_000
@@ -11,12 +11,10 @@ _TRIES = 40
 _FLAT = 0.95
 
 
-def widest_floor(controller: Controller, near: Vec3) -> Vec3 | None:
+def widest_floor(motor: Motor, near: Vec3) -> Vec3 | None:
     """The middle of the largest level face that has room for the player, on the bodies nearest a point."""
-    capsule = controller.capsule
-    bodies = [
-        body for body in controller.world.nearest_bodies(near, _BODIES) if body.is_on(capsule.mask, capsule.excluded)
-    ]
+    capsule = motor.capsule
+    bodies = [body for body in motor.world.nearest_bodies(near, _BODIES) if body.is_on(capsule.mask, capsule.excluded)]
     if not bodies:
         return None
     triangles = np.concatenate(
@@ -27,8 +25,6 @@ def widest_floor(controller: Controller, near: Vec3) -> Vec3 | None:
     # Faces that look down come last, since most of them are undersides.
     for index in level[np.lexsort((-np.abs(normals[level, 2]), normals[level, 2] < 0))][:_TRIES]:
         x, y, z = triangles[index].mean(axis=0).tolist()
-        if not capsule.contacts(
-            add_scaled((x, y, z), UP, capsule.radius / 10), controller.settings.standing_height, 0.0
-        ):
+        if not capsule.contacts(add_scaled((x, y, z), UP, capsule.radius / 10), motor.settings.standing_height, 0.0):
             return x, y, z
     return None

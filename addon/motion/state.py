@@ -1,84 +1,74 @@
-"""What goes into a tick and what comes out. All of it is immutable, so to save a state is to keep it."""
+"""A tick's input, and the simulation's state. Both are immutable, so to save a state is to keep a reference to it."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from ..collision import Contact
-from ..vectors import ZERO, Vec3
+from ..vectors import ZERO, Vec2, Vec3
+from .motor.ground import Footing
+
+T = TypeVar("T")
 
 
 class Command(NamedTuple):
     heading: float = 0.0  # Degrees counter-clockwise from +Y.
-    move: tuple[float, float] = (0.0, 0.0)  # Right and forward. Anything longer than 1 counts as 1.
+    move: Vec2 = (0.0, 0.0)  # Right and forward. Anything longer than 1 counts as 1.
     run: bool = False
     crouch: bool = False
     jump: bool = False
     pitch: float = 0.0
     fly: bool = False  # Through walls, with no gravity.
     rise: float = 0.0  # Straight up or down, while flying. The helicopter's lift.
-    push: tuple[float, float] = (0.0, 0.0)  # An outside acceleration along X and Y, such as a gale's.
+    push: Vec2 = (0.0, 0.0)  # An outside acceleration along X and Y, such as a gale's.
     mode: str = "walk"  # Or "classic" or "helicopter".
     turn: float = 0.0  # How hard the helicopter turns to the right, from -1 to 1.
-    wind: tuple[float, float] = (0.0, 0.0)  # The air's velocity along X and Y, which the helicopter feels.
+    wind: Vec2 = (0.0, 0.0)  # The air's velocity along X and Y, which the helicopter feels.
 
 
-class Craft(NamedTuple):
-    """The helicopter's part of a state. Its speeds are shares of the top ones."""
+class PlayerState(NamedTuple):
+    """Only `spawn` constructs one. Everything else uses `_replace`, so a field changes only where it is named."""
 
-    heading: float
-    turn: float = 0.0
-    forward: float = 0.0
-    sideways: float = 0.0
-    climb: float = 0.0
-    drift: tuple[float, float] = (0.0, 0.0)  # m/s
-    pitch: tuple[float, float] = (0.0, 0.0)  # A hinge's angle and speed. Positive lifts the nose.
-    roll: tuple[float, float] = (0.0, 0.0)  # Positive lowers the right side.
-    landed: bool = False
-    against: str = ""  # What it ran into during the tick.
-
-
-class Footing(NamedTuple):
-    """What the player stands on."""
-
-    height: float  # Steps are measured from here.
-    normal: Vec3  # Of the surface. On a stair's nose that is the tread's, not the contact's.
-    contact: Contact
-
-    @property
-    def on_back_face(self) -> bool:
-        return self.contact.on_face and self.contact.triangle.normal[2] * self.contact.normal[2] < -0.01
-
-
-class State(NamedTuple):
     position: Vec3  # The bottom of the capsule.
     height: float
-    home: Vec3  # Where a fall out of the level ends.
+    home: Vec3  # Where the player respawns.
     last_stood: Vec3
     velocity: Vec3 = ZERO  # On the ground, X and Y are measured along the slope and Z is 0.
     footing: Footing | None = None
     crouched: bool = False
-    takeoff_speed: float = 0.0
+    takeoff_speed: float = 0.0  # Steering in the air can keep this speed, even if it is above walking speed.
     sliding_on: Vec3 | None = None  # The normal of the steep slope underfoot.
-    flying: bool = False
     carried: Vec3 = ZERO  # The velocity of the platform underfoot, which a jump from it keeps.
-    transit: tuple[int, int] | None = None  # Progress through a link. Only `Passages` reads it.
-
-    # What happened during the tick that led here.
-    blocker: Contact | None = None
-    step_rise: float = 0.0  # The change in height that no slope explains.
-    hit_ceiling: bool = False
-    turned: float = 0.0  # Degrees by which a platform turned the player.
-    crushed_by: str = ""  # The moving body, when it was one that caused the respawn.
-    fell_from: Vec3 | None = None
-    killed_by: str = ""  # The kill volume, when it was one that caused the respawn.
-
-    # In the other modes, where the player also counts as flying.
-    glide: tuple[float, float] | None = None  # A classic walk's strafe and walk, from -1 to 1.
-    craft: Craft | None = None
+    mode: str = "walk"  # A key of `MODES`.
+    slots: Mapping["Slot[Any]", Any] = {}
 
     @property
     def grounded(self) -> bool:
         return self.footing is not None
 
-    @property
-    def respawned(self) -> bool:
-        return self.fell_from is not None
+    def detached(self, mode: str) -> "PlayerState":
+        """Off the ground and upright, in a mode that moves the player by its own rules."""
+        return self._replace(mode=mode, footing=None, crouched=False, takeoff_speed=0.0, sliding_on=None, carried=ZERO)
+
+    def without_transient_slots(self) -> "PlayerState":
+        return self._replace(slots={slot: value for slot, value in self.slots.items() if slot.persistent})
+
+
+@dataclass(frozen=True, eq=False)
+class Slot(Generic[T]):
+    """One value that an ability, a mode or a volume keeps in the state. The value must be immutable."""
+
+    name: str
+    default: T
+    persistent: bool = False  # Else a teleport, a respawn or the player's choice of another mode resets it.
+
+    def get(self, state: PlayerState) -> T:
+        value: T = state.slots.get(self, self.default)
+        return value
+
+    def set(self, state: PlayerState, value: T) -> PlayerState:
+        if value == self.get(state):
+            return state
+        slots = {**state.slots, self: value}
+        if value == self.default:  # So that states with equal values compare equal.
+            del slots[self]
+        return state._replace(slots=slots)

@@ -6,6 +6,7 @@ Names and defaults follow UNIGINE's FirstPersonController, so that a preset maps
 from dataclasses import dataclass
 from typing import Any
 
+from ..ballistics import apex_height, flight_time
 from .debugging import DebugSettings
 from .declare import Group, specs_of
 from .modes import CLASSIC, HELICOPTER, ModeSettings
@@ -194,11 +195,11 @@ class Settings(DebugSettings, ModeSettings, _ControllerSettings):
 
     @property
     def jump_height(self) -> float:
-        return self.jump_power**2 / (2 * self.gravity)
+        return apex_height(self.jump_power, self.gravity)
 
     def jump_distance(self, speed: float) -> float:
         """How far a jump at this speed carries over flat ground."""
-        return speed * 2 * self.jump_power / self.gravity
+        return speed * flight_time(self.jump_power, self.gravity)
 
     def eye_height(self, height: float) -> float:
         """The eye's height above the feet when the capsule is this tall."""

@@ -5,13 +5,15 @@ import numpy as np
 import pytest
 
 from footfall.addon.audit.compare import Job
-from footfall.addon.audit.graph import cell_of
-from footfall.addon.audit.intent import Known, Volume, is_among
-from footfall.addon.audit.report import Budget, Goal
+from footfall.addon.audit.explore import bot
+from footfall.addon.audit.explore.graph import cell_of
+from footfall.addon.audit.input import Budget, Goal, IntendedBox
+from footfall.addon.audit.intent import Known, is_among
 from footfall.addon.audit.run import Audit
 from footfall.addon.audit.watching import watchable
 from footfall.addon.errors import InputError
 from footfall.addon.motion.passages import Link, Passages
+from footfall.addon.motion.step import step
 from footfall.addon.settings import Settings
 from support import audit_levels as levels
 from support.audit_levels import FAR, HALF, WALL, Yard, ground, planted, sheet
@@ -112,7 +114,7 @@ def test_a_link_leads_on_and_one_way_it_can_trap(kind, both_ways):
     yard = divided(12)
     yard.settings = Settings(use_jump=False)
     passages = Passages([Link("Link", kind, yard.at(-1, -0.7, 0), yard.at(-1, 1, 0), both_ways)])
-    report = yard.audit(passages=passages, goals=[])
+    report = yard.audit(volumes=passages, goals=[])
     assert access_at(report, yard.at(1, 2, 0)) == ("walk" if both_ways else "one_way")
     assert kinds(report) == ([] if both_ways else ["trap"])
 
@@ -120,13 +122,13 @@ def test_a_link_leads_on_and_one_way_it_can_trap(kind, both_ways):
 def test_a_kill_volume_under_a_hole_makes_it_no_fall():
     yard = planted(levels.hole, 13)
     lava = yard.body("Lava", block((-9, -9, -6), (9, 9, -5)))
-    assert not yard.audit(passages=Passages(kill_volumes=[lava])).findings
+    assert not yard.audit(volumes=Passages(kill_volumes=[lava])).findings
 
 
 def test_a_kill_volume_across_the_way_stops_the_audit_too():
     yard = Yard(14, Settings(use_jump=False), goal=(0, 2, 0))
     laser = yard.body("Laser", block((-HALF, 0, 0), (HALF, 0.05, 2)))
-    (finding,) = yard.audit(passages=Passages(kill_volumes=[laser])).findings
+    (finding,) = yard.audit(volumes=Passages(kill_volumes=[laser])).findings
     assert (finding.kind, finding.object) == ("goal_not_reached", "Laser")
 
 
@@ -135,7 +137,7 @@ def test_an_intended_volume_excuses_only_what_is_in_it():
     yard.add("Beyond", ground(-HALF, 1, HALF, 5))
     box = np.diag([HALF, 1.0, 1.0, 1.0])
     box[1, 3] = 5.5
-    report = yard.audit(intended=[Volume("Chasm", yard.matrix @ box)])
+    report = yard.audit(intended=[IntendedBox("Chasm", yard.matrix @ box)])
     assert [finding.fails for finding in report.findings] == [True, False]
     near, far = report.findings
     assert is_among(near, [Known.of(near)]) and not is_among(near, [Known.of(far)])
@@ -241,12 +243,12 @@ def test_a_ledge_along_a_wall_is_followed_over_a_pit(seed):
     assert yard.audit().goals[0].route
 
 
-def test_every_cell_that_a_route_stands_on_is_listed_as_reached():
+def test_every_cell_that_a_route_stands_on_is_listed_as_reached(monkeypatch):
     yard = Yard(0, goal=(0, 2, 1.2))
     del yard.parts["End"]
     yard.add("Crates", block((-0.5, 1.5, 0), (0.5, 2.5, 1.2)), block((0.9, -1, 0), (1.6, -0.3, 0.8)))
     audit = Audit(yard.audit_input())
-    stood, tick = [], audit._pilot.passages.step
-    audit._pilot.passages.step = lambda *arguments: stood.append(tick(*arguments)) or stood[-1]
+    stood = []
+    monkeypatch.setattr(bot, "step", lambda *arguments: stood.append(step(*arguments)) or stood[-1])
     listed = {cell_of(spot.position) for spot in audit.run().reached}
-    assert {cell_of(state.position) for state in stood if state.grounded} <= listed
+    assert {cell_of(state.position) for state, _ in stood if state.grounded} <= listed

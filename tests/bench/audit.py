@@ -20,10 +20,10 @@ import bpy
 import numpy as np
 
 import footfall
-from footfall.addon.audit.graph import CELL, cell_of
+from footfall.addon.audit.explore.graph import CELL, cell_of
+from footfall.addon.audit.input import AuditInput, Budget
 from footfall.addon.audit.nearness import Nearby
-from footfall.addon.audit.report import Budget
-from footfall.addon.audit.run import Audit, AuditInput
+from footfall.addon.audit.run import Audit
 from footfall.addon.blender.level.reader import read_level
 from footfall.addon.blender.level_files import open_level
 from footfall.addon.collision import World
@@ -112,7 +112,7 @@ def tiled(audit_input, copies):
         Link(f"Link {index}", "teleporter", (x + 1.5, y, z), (spawns[index + 1][0] - 1.5, y, z))
         for index, (x, y, z) in enumerate(spawns[:-1])
     ]
-    return replace(audit_input, world=World(bodies), passages=Passages(links), budget=Budget(10**9))
+    return replace(audit_input, world=World(bodies), volumes=Passages(links), budget=Budget(10**9))
 
 
 def megabytes(field):

@@ -56,7 +56,7 @@ def walking(x=0.0, y=0.0):
     scene = bpy.context.scene
     with Stage(scene, bpy.context.view_layer) as stage:
         player = stage.player(read_settings(scene), stage.level.world.ray((x, y, 50.0), DOWN).point)
-        stage.tick(player, RouteStep(1, Command(move=(0.0, 1.0))))
+        player.play(RouteStep(1, Command(move=(0.0, 1.0))))
         yield player
 
 
@@ -170,7 +170,7 @@ def measure():
     """Yields what was measured, the figure, and the target."""
     open_empty_file()
     large_scene.build(0.1)
-    tenth = start_walk().controller.world
+    tenth = start_walk().motor.world
     open_empty_file()
     large_scene.build()
     first = seconds(start_walk)

@@ -32,7 +32,7 @@ def start(scene):
 
 
 def camera_of(walk):
-    return walk.orbit.position(walk.player.controller, walk.state.position, walk.state.height)
+    return walk.orbit.position(walk.player.motor, walk.state.position, walk.state.height)
 
 
 def test_the_debug_camera_owns_the_arrows_orbits_zooms_and_stays_out_of_walls(start):
@@ -72,7 +72,11 @@ def test_the_debug_views_cost_nothing_when_off_and_change_nothing_when_on(start)
     plain, watched = start(), start(use_profiler=True, use_visualizer=True)
     for walk in (plain, watched):
         walk.hold("W", "D", seconds=1)
-    assert (plain.graphs.series, plain.trace.down, type(plain.player.controller._walking._capsule)) == ({}, [], Capsule)
+    assert (plain.graphs.series, plain.trace.down, type(plain.player.motor.move_on_ground.__self__._capsule)) == (
+        {},
+        [],
+        Capsule,
+    )
     assert watched.trace.down
     assert watched.trail == plain.trail
 
@@ -93,8 +97,8 @@ def test_the_capsule_is_sized_from_an_objects_capsule_rigid_body(scene):
 
 def attributes_read_by_the_product():
     """Declaring, storing, exporting and showing a setting in a panel do not count."""
-    folders = ("motion", "controls", "blender/walk", "blender/draw", "blender/playing")
-    files = [path for name in folders for path in (ROOT / "addon" / name).glob("*.py")]
+    folders = ("motion", "cameras", "menu", "controls", "blender/walk", "blender/draw", "blender/playing")
+    files = [path for name in folders for path in (ROOT / "addon" / name).rglob("*.py")]
     files += [ROOT / "addon/blender/object_body.py", ROOT / "addon/settings/controller.py"]
     nodes = (node for path in files for node in ast.walk(ast.parse(path.read_text("utf-8"))))
     return {

@@ -13,6 +13,7 @@ from footfall.addon.blender.weather import ticking
 from footfall.addon.formats.route import read_route, write_route
 from footfall.addon.menu.rows import Rect
 from footfall.addon.motion import play
+from footfall.addon.motion.modes.helicopter import PARKED
 from footfall.addon.settings import Settings, specs_of
 from support.driving import Driver
 from support.moving import add_cuboid
@@ -223,7 +224,7 @@ def test_take_off_fly_land_and_walk_away_is_recorded_and_baked(scene, tmp_path):
     driver.hold("S", seconds=2.5)
     driver.push("y")
     driver.hold("W", seconds=1)
-    assert driver.walk.state.grounded and driver.walk.player.parked.position[1] > -10
+    assert driver.walk.state.grounded and PARKED.get(driver.walk.state).position[1] > -10
     assert replayed(driver, tmp_path) == driver.path
     camera, _, _ = bake_route(scene, bpy.context.view_layer, driver.walk.route, 0)
     scene.frame_set(20)

@@ -83,7 +83,7 @@ def test_a_crate_is_dragged_out_of_a_doorway_and_the_route_replays_it(scene, cra
     route, before = read_route(tmp_path / "route.json")[0], fingerprint()
     with Stage(scene, bpy.context.view_layer, animate=playing) as stage:
         player = stage.player(driver.walk.settings, route.spawn)
-        assert [stage.tick(player, step).position for step in route.one_by_one()] == driver.path
+        assert [player.play(step).state.position for step in route.one_by_one()] == driver.path
     assert fingerprint() == before
 
 
@@ -225,7 +225,7 @@ def test_a_route_replays_after_the_crate_was_left_on_its_spawn(scene, crate):
     route = driver.walk.route
     with Stage(scene, bpy.context.view_layer) as stage:
         player = stage.player(driver.walk.settings, route.spawn)
-        assert [stage.tick(player, step).position for step in route.one_by_one()] == driver.path
+        assert [player.play(step).state.position for step in route.one_by_one()] == driver.path
 
 
 @pytest.mark.parametrize("undone", [False, True])
@@ -242,6 +242,6 @@ def test_a_parent_and_then_its_child_replay_whether_or_not_the_moves_are_kept(sc
     with Stage(scene, bpy.context.view_layer) as stage:
         player = stage.player(driver.walk.settings, (0, 0, 0))
         for step in driver.walk.route.one_by_one():
-            stage.tick(player, step)
+            player.play(step)
             places.append(round(lid.matrix_world.translation.x, 4))
     assert list(dict.fromkeys(places)) == [0, 2, 3]

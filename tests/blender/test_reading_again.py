@@ -16,7 +16,7 @@ def described(read):
         return [(body.label, body.layers, body.triangles().round(5).tolist()) for body in bodies]
 
     heights = [read.world.ray((x, 0.3, 50.0), (0.0, 0.0, -1.0)) for x in range(-6, 7)]
-    volumes = shapes(read.triggers), shapes(read.passages.kill_volumes)
+    volumes = shapes(read.triggers), [shapes(each.parts) for each in read.volumes]
     found = [hit and hit.point for hit in heights]
     return shapes(read.world.bodies), volumes, read.skipped, read.proxies, read.is_animated, read.world.lowest, found
 

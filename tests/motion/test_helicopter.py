@@ -8,7 +8,7 @@ import pytest
 
 from footfall.addon.cameras.chase import Chase
 from footfall.addon.motion import Command, Player, RouteStep
-from footfall.addon.motion.modes.landing import spot_below
+from footfall.addon.motion.modes.landing import site_below
 from footfall.addon.motion.motor.hull import Hull
 from footfall.addon.settings import Settings
 from support.shapes import block, fence, hill, quad, slab
@@ -131,9 +131,9 @@ def test_wind_pushes_it():
         ([quad((9, 9, 0), (10, 9, 0), (10, 10, 0), (9, 10, 0))], "No ground below"),
     ],
 )
-def test_the_spot_below_is_judged(parts, fault):
+def test_the_site_below_is_judged(parts, fault):
     player = pilot(*parts)
-    assert spot_below(player.controller, Hull(player.controller.world, player.settings), (0, 0, 30)).fault == fault
+    assert site_below(player.controller, Hull(player.controller.world, player.settings), (0, 0, 30)).fault == fault
 
 
 def test_the_player_steps_out_beside_it_and_gets_back_into_the_same_one():

@@ -5,6 +5,7 @@ import pytest
 from footfall.addon.collision import Body, Mesh, World
 from footfall.addon.motion import Command, Route, RouteStep, play
 from footfall.addon.motion.passages import Link, Passages
+from footfall.addon.motion.released import _to_tick
 from footfall.addon.settings import Settings
 from support.shapes import block, slab
 
@@ -22,11 +23,13 @@ def states(passages, *steps, spawn=(0, 0, 0)):
 def test_the_jump_key_climbs_and_then_crosses(kind, speed):
     passages = Passages([Link("Up", kind, (0, 2.5, 0), (0, 3.5, 4))])
     ride = states(passages, (200, JUMP), spawn=(0, 2.5, 0))
-    assert sum(map(passages.is_carrying, ride)) / 60 == pytest.approx(5 / speed, abs=0.06)
+    assert sum(state.transit is not None and state.transit.stage != "arrived" for state in ride) / 60 == pytest.approx(
+        5 / speed, abs=0.06
+    )
     assert all(state.position[1] == pytest.approx(2.5) for state in ride if state.position[2] < 3.99)
     assert ride[-1].grounded and dist(ride[-1].position, (0, 3.5, 4)) < 0.01
-    assert passages.describe(ride[9]) == f"On the {kind}: Up"
-    assert passages.describe(ride[-1]) == f"Jump to take the {kind}: Up"
+    assert passages[0].prompt(_to_tick(ride[9]).state) == f"On the {kind}: Up"
+    assert passages[0].prompt(_to_tick(ride[-1]).state) == f"Jump to take the {kind}: Up"
 
 
 def test_a_ladder_can_be_walked_past():
@@ -46,5 +49,5 @@ def test_a_kill_volume_respawns_the_player_unless_they_fly():
     passages = Passages(kill_volumes=[Body("Lava", Mesh.of_triangles(block((-1, 2, 0), (1, 3, 1))))])
     death = next(state for state in states(passages, (60, FORWARD)) if state.respawned)
     assert dist(death.position, (0, 0, 0)) < 0.01 and death.fell_from[1] == pytest.approx(1.7, abs=0.06)
-    assert "Lava" in passages.explain_respawn(death)
+    assert death.killed_by == "Lava"
     assert not any(state.respawned for state in states(passages, (60, FORWARD._replace(fly=True))))

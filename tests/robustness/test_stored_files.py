@@ -64,6 +64,6 @@ def test_a_route_with_modes_and_a_moved_crate_plays(stored):
     route, warnings = read_route(FIXTURES / "route-modes-1.json")
     with Stage(stored, bpy.context.view_layer) as stage:
         player = stage.player(Settings(**route.settings), route.spawn)
-        states = [stage.tick(player, step) for step in route.one_by_one()]
+        states = [player.play(step).state for step in route.one_by_one()]
         assert tuple(stored.objects["Crate"].location) == (1, -1, 0.5)
-    assert states[49].glide and states[-1].position[2] == pytest.approx(1.62, abs=0.01) and warnings == []
+    assert states[49].mode == "classic" and states[-1].position[2] == pytest.approx(1.62, abs=0.01) and warnings == []

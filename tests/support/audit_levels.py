@@ -8,8 +8,8 @@ import bpy
 import numpy as np
 from mathutils import Vector
 
-from footfall.addon.audit.report import Goal
-from footfall.addon.audit.run import Audit, AuditInput
+from footfall.addon.audit.input import AuditInput, Goal
+from footfall.addon.audit.run import Audit
 from footfall.addon.blender import spawns
 from footfall.addon.blender.audit import markers
 from footfall.addon.blender.scene_settings import write_settings
@@ -82,7 +82,7 @@ class Yard:
 
 
 def replay(route, audit_input):
-    return list(play(route, World(audit_input.world.bodies), Settings(**route.settings), audit_input.passages))
+    return list(play(route, World(audit_input.world.bodies), Settings(**route.settings), audit_input.volumes))
 
 
 def _floor_around(yard, x0, y0, x1, y1):

@@ -6,6 +6,7 @@ import pytest
 pytestmark = pytest.mark.window
 
 OWN = "window().scene.footfall"
+PARKED_AT = "next(value for slot, value in walk().state.slots.items() if slot.name == 'parked').position"
 POSITION = "walk().state.position"
 ROW = "next(row for row in interface().menu.rows if row.spec.label == {!r})"
 MENU_BLUE, OUTLINE, PAINT = (71, 120, 199), (255, 166, 38), (215, 97, 18)
@@ -168,12 +169,10 @@ def test_take_off_fly_land_and_walk_away(blender):
     blender.screenshot("helicopter-flying")
     blender.xdo("mousemove_relative", "--", -60, 50)
     with blender.holding("s"):
-        blender.wait_for("walk().state.craft.landed")
+        blender.wait_for("walk().flight.craft.landed")
     blender.key("h")
     with blender.holding("s"):
-        blender.wait_for(
-            f"walk().state.grounded and (Vector({POSITION}) - Vector(walk().player.parked.position)).length > 6"
-        )
+        blender.wait_for(f"walk().state.grounded and (Vector({POSITION}) - Vector({PARKED_AT})).length > 6")
     assert count_of(blender.screenshot("helicopter-parked"), PAINT) > 300
     blender.end_walk()
     assert blender.ask("view(), len(bpy.data.objects)") == before

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Scene
 
-from ...audit.report import Budget, Goal
+from ...audit.input import Budget, Goal
 from ...errors import InputError
 from ...settings import Settings
 from ...vectors import Vec3
@@ -15,14 +15,14 @@ from ..spawns import active_marker
 from .markers import read_goals, read_volumes
 
 if TYPE_CHECKING:
-    from ...audit.run import AuditInput
+    from ...audit.input import AuditInput
 
 
 def read_audit_input(
     scene: Scene, level: Level, settings: Settings, spawn: Vec3 | None = None, goals: Sequence[Goal] = ()
 ) -> "AuditInput":
     """`spawn` replaces the scene's, and `goals` add to the scene's or replace those of the same name."""
-    from ...audit.run import AuditInput  # Here, so that enabling the add-on does not load the search.
+    from ...audit.input import AuditInput
 
     if spawn is None:
         marker = active_marker(scene)
@@ -33,9 +33,7 @@ def read_audit_input(
             raise InputError(f'The spawn marker "{marker.name}" has a broken transform')
     by_name = {goal.name: goal for goal in (*read_goals(scene, level.scale), *goals)}
     volumes, budget = read_volumes(scene, level.scale), Budget(scene.footfall.audit.budget)
-    return AuditInput(
-        level.world, settings, spawn, list(by_name.values()), level.passages, volumes, budget, level.scale
-    )
+    return AuditInput(level.world, settings, spawn, list(by_name.values()), level.volumes, volumes, budget, level.scale)
 
 
 def link_warnings(scene: Scene) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Collection, Object, Scene
 from mathutils import Vector
 
-from ...audit.report import Goal
+from ...audit.input import Goal
 from ...collision.body import FARTHEST
 from ...errors import InputError
 from ..level.passages import position_of, world_matrix
@@ -15,7 +15,7 @@ from ..units import metres_per_unit
 from .properties import LINK_KINDS
 
 if TYPE_CHECKING:
-    from ...audit.intent import Volume
+    from ...audit.input import IntendedBox
 
 MARKER_KINDS = (
     ("GOAL", "Goal", "A place that the player must be able to get to"),
@@ -57,8 +57,8 @@ def read_goals(scene: Scene, scale: float) -> list[Goal]:
     return goals
 
 
-def read_volumes(scene: Scene, scale: float) -> "list[Volume]":
-    from ...audit.intent import Volume
+def read_volumes(scene: Scene, scale: float) -> "list[IntendedBox]":
+    from ...audit.input import IntendedBox
 
     volumes = []
     for each in scene.objects:
@@ -69,7 +69,7 @@ def read_volumes(scene: Scene, scale: float) -> "list[Volume]":
             box[:3, 3] = corners.mean(axis=0)
             matrix = np.diag([scale, scale, scale, 1.0]) @ np.array(world_matrix(each)) @ box
             if np.isfinite(matrix).all() and np.linalg.det(matrix):
-                volumes.append(Volume(each.name, matrix))
+                volumes.append(IntendedBox(each.name, matrix))
     return sorted(volumes, key=lambda volume: volume.name)
 
 

@@ -100,7 +100,7 @@ def _by_colour(audit: SceneAudit) -> dict[str, list[Spot]]:
 
 def _tiles(spots: Sequence[Spot]) -> GPUBatch:
     """Each fills its cell, in the plane of the ground."""
-    from ...audit.graph import CELL
+    from ...audit.explore.graph import CELL
 
     positions, normals = (
         np.array([spot.lip or spot.position for spot in spots]),

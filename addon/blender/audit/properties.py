@@ -5,7 +5,7 @@ from typing import Any
 from bpy import props
 from bpy.types import Object, PropertyGroup, WindowManager
 
-from ...audit.report import DEFAULT_TICKS
+from ...audit.input import DEFAULT_TICKS
 from ..gpu.space import redraw_viewports
 from ..level.cache import note_change
 from ..registration import registration

@@ -10,7 +10,8 @@ import bpy
 from bpy.app import handlers
 from bpy.types import Context, Scene
 
-from ...audit.report import TITLES, Finding
+from ...audit.checks import TITLES
+from ...audit.report import Finding
 from ...collision import Body, Mesh
 from ...errors import InputError
 from ...formats.preset import Preset
@@ -25,7 +26,7 @@ from .audit_input import link_warnings, read_audit_input
 from .intended import apply_marks
 
 if TYPE_CHECKING:
-    from ...audit.run import AuditInput
+    from ...audit.input import AuditInput
 
 _QUIET_SECONDS = 0.5
 _CHECKSUMS: WeakKeyDictionary[Mesh, int] = WeakKeyDictionary()
@@ -107,10 +108,11 @@ def _movement(settings: Settings) -> list[Any]:
 def _fingerprint(audit_input: "AuditInput") -> Hashable:
     """By content, so that selecting things, or undoing an edit, leaves the result current."""
     volumes = tuple(volume.matrix.tobytes() for volume in audit_input.intended)
-    shapes = [
-        frozenset(map(_shape, bodies)) for bodies in (audit_input.world.bodies, audit_input.passages.kill_volumes)
-    ]
-    return hash((*shapes, audit_input.spawn, tuple(audit_input.goals), tuple(audit_input.passages.links), volumes))
+    shapes = frozenset(map(_shape, audit_input.world.bodies))
+    parts = (
+        tuple(_shape(part) if isinstance(part, Body) else part for part in each.parts) for each in audit_input.volumes
+    )
+    return hash((shapes, audit_input.spawn, tuple(audit_input.goals), tuple(parts), volumes))
 
 
 def _shape(body: Body) -> Hashable:

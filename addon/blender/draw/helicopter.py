@@ -9,8 +9,9 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
 from ...controls.cyclic import Cyclic
+from ...motion.modes.flight_model import Craft
+from ...motion.modes.helicopter import CRAFT, PARKED
 from ...motion.motor.hull import CABIN_RADIUS, HUB_HEIGHT
-from ...motion.state import Craft
 from ...vectors import UP, Vec3, add_scaled
 from ..gpu.canvas import BACKDROP, Canvas
 from ..gpu.space import draw_lines, in_metres
@@ -24,7 +25,7 @@ _GOOD, _BAD = (0.3, 1.0, 0.4), (1.0, 0.3, 0.25)
 
 
 def draw_helicopter(walk: Walk) -> None:
-    size, flight, parked = walk.settings.rotor_radius, walk.flight, walk.player.parked
+    size, flight, parked = walk.settings.rotor_radius, walk.flight, PARKED.get(walk.state)
     if not (flight or parked):
         return
     with in_metres(walk.level.scale):
@@ -35,8 +36,8 @@ def draw_helicopter(walk: Walk) -> None:
                 ground = (position[0], position[1], flight.spot.ground[2] + 0.03)
                 marks = figures.ring(ground, size) + figures.ring(ground, CABIN_RADIUS * size)
                 draw_lines([*marks, ground, position], _BAD if flight.spot.fault else _GOOD, 2.0)
-        elif parked and parked.craft:
-            _draw_model(parked.position, Craft(parked.craft.heading), size, 0.1)
+        elif parked and (craft := CRAFT.get(parked)):
+            _draw_model(parked.position, Craft(craft.heading), size, 0.1)
 
 
 def draw_cyclic(canvas: Canvas, cyclic: Cyclic) -> None:

@@ -63,7 +63,7 @@ class Figures:
         }
 
     def _near(self) -> list[Triangle]:
-        contacts = self._walk.player.controller.capsule.contacts(self._state.position, self._state.height, _NEAR)
+        contacts = self._walk.player.motor.capsule.contacts(self._state.position, self._state.height, _NEAR)
         return [contact.triangle for contact in contacts[:_MOST_TRIANGLES]]
 
     def _triangles(self) -> Lines:

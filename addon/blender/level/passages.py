@@ -1,22 +1,18 @@
 """Reads the links that the designer has placed."""
 
-from typing import TYPE_CHECKING
-
 from bpy.types import Object, Scene
 
 from ...collision import Body
 from ...collision.body import FARTHEST
+from ...motion.volumes.kill import KillVolumes
+from ...motion.volumes.links import Link, Links
+from ...motion.volumes.volume import Volume
 from ...vectors import Vec3
 from ..transforms import world_matrix
 from ..units import to_metres
 
-if TYPE_CHECKING:
-    from ...motion.passages import Passages
 
-
-def read_passages(scene: Scene, scale: float, kill_volumes: list[Body]) -> "Passages":
-    from ...motion.passages import Link, Passages
-
+def read_volumes(scene: Scene, scale: float, kill_volumes: list[Body]) -> list[Volume]:
     links = [
         Link(
             each.name, each.footfall_link.lower(), position_of(each, scale), position_of(each.footfall_link_end, scale),
@@ -24,7 +20,7 @@ def read_passages(scene: Scene, scale: float, kill_volumes: list[Body]) -> "Pass
         )
         for each in link_markers(scene) if not link_problem(scene, each)
     ]  # fmt: skip
-    return Passages(links, kill_volumes)
+    return [volume for volume in (Links(links), KillVolumes(kill_volumes)) if volume.parts]
 
 
 def link_markers(scene: Scene) -> list[Object]:

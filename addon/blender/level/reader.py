@@ -1,22 +1,19 @@
 """Turns the evaluated scene into a collision world, and says what it left out."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from bpy.types import Scene, ViewLayer
 
 from ...collision import Body, World
+from ...motion.volumes.volume import Volume
 from ..units import metres_per_unit
 from .cache import CACHE
 from .changes import outline, owners_to_read
-from .passages import read_passages
+from .passages import read_volumes
 from .reading import Reading
 from .reveal import is_plain_mesh, may_have_geometry, revealed
 from .rules import Rules, is_animated
 from .scale_check import looks_like_centimetres
-
-if TYPE_CHECKING:
-    from ...motion.passages import Passages
 
 __all__ = ["Level", "Reading", "last_level", "read_level"]
 
@@ -32,7 +29,7 @@ class Level:
     looks_like_centimetres: bool
     is_animated: bool
     meshes_read: int  # How many were not in the cache.
-    passages: "Passages"
+    volumes: list[Volume]
 
     @property
     def triangle_count(self) -> int:
@@ -62,7 +59,7 @@ def read_level(scene: Scene, view_layer: ViewLayer, scale: float | None = None) 
     CACHE.level = Level(
         scene.name, reading.scale, world, triggers, frozenset(proxies), reading.skipped(), suspect,
         any(map(is_animated, reading.colliders())), reading.meshes_read,
-        read_passages(scene, reading.scale, kill_volumes),
+        read_volumes(scene, reading.scale, kill_volumes),
     )  # fmt: skip
     CACHE.is_stale = False
     return CACHE.level

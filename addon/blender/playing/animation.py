@@ -10,14 +10,15 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene, ViewLayer
 from mathutils import Vector
 
-from ...collision import Body, World
-from ...motion import State
+from ...collision import Body, Contact, World
+from ...motion.riding import MovingBodies
 from ...settings import Settings
+from ...vectors import Vec3
 from ..level.cache import CACHE
 from ..level.reader import Level, Reading, read_level
 from ..level.reveal import is_plain_mesh, may_have_geometry, revealed
 from ..level.rules import Rules
-from .rigid_bodies import Simulation, simulated_objects
+from .rigid_bodies import RigidBodies, simulated_objects
 from .unkeyed import animated_paths, keeping_unkeyed_edits
 
 BAKED_NOTE = "The rigid body cache is baked, so bodies play as baked and cannot be pushed"
@@ -33,7 +34,7 @@ class Animation:
         self.note = ""
         self._scene, self._view_layer, self._scale = scene, view_layer, scale
         self._frame, self._subframe = start_frame, 0.0
-        self._simulation: Simulation | None = None
+        self._simulation: RigidBodies | None = None
         undo.callback(setattr, scene, "camera", scene.camera)  # Markers switch cameras.
         view_layer.update()
         undo.callback(view_layer.update)
@@ -42,7 +43,7 @@ class Animation:
         if simulated_objects(scene) and scene.rigidbody_world.point_cache.is_baked:
             self.note = BAKED_NOTE
         elif simulated_objects(scene) and scene.is_editable:
-            self._simulation = Simulation(scene, view_layer, scale, undo)
+            self._simulation = RigidBodies(scene, view_layer, scale, undo)
             self.note = "" if self._simulation.field_weight else _DEAF_NOTE
         self._go_to(start_frame, restart=True)
 
@@ -68,8 +69,7 @@ class Animation:
         self.level.world.pose(before.moving)
         return self.level
 
-    def advance(self, seconds: float) -> tuple[list[Body], bool]:
-        """The moving bodies this much later, and whether the animation has looped at the end of its range."""
+    def advance(self, seconds: float) -> MovingBodies:
         scene, looped = self._scene, False
         ahead = self._subframe + seconds * scene.render.fps / scene.render.fps_base
         whole = floor(ahead + 1e-9)
@@ -81,14 +81,13 @@ class Animation:
             if self._simulation:
                 self._go_to(self._frame, restart=loops)
         scene.frame_set(self._frame, subframe=self._subframe)
-        return self._read_moving(), looped
+        return MovingBodies(self._read_moving(), looped, self._push)
 
-    def push_blocker(self, before: State, after: State, settings: Settings) -> bool:
+    def _push(self, hit: Contact, velocity: Vec3, settings: Settings) -> bool:
         """Returns whether the player is pushing a rigid body."""
-        hit = after.blocker
-        if not (hit and self._simulation and settings.use_objects_interaction):
+        if not (self._simulation and settings.use_objects_interaction):
             return False
-        speed = max(1.0, hypot(*before.velocity[:2]))
+        speed = max(1.0, hypot(*velocity[:2]))
         direction = Vector((-hit.normal[0], -hit.normal[1], 0.0)).normalized()
         size = 0.5 * settings.impulse_multiplier * settings.player_mass * speed
         return self._simulation.push(hit.triangle.body.owner, direction * size, speed)

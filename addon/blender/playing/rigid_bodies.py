@@ -23,7 +23,7 @@ def simulated_objects(scene: Scene) -> list[Object]:
     return [each for each in world.collection.all_objects if each.rigid_body and each.rigid_body.type == "ACTIVE"]
 
 
-class Simulation:
+class RigidBodies:
     """Runs from the bodies' present poses. What it changes is put back when `undo` closes."""
 
     def __init__(self, scene: Scene, view_layer: ViewLayer, scale: float, undo: ExitStack) -> None:

@@ -47,7 +47,7 @@ class Cameras:
             placed = Matrix.LocRotScale([part / scale for part in eye], view_rotation(heading, pitch), None)
             self._external.matrix_world = placed
         if (orbit := walk.orbit) and not walk.flight:
-            position = orbit.position(walk.player.controller, walk.eye.feet(walk.blend), walk.state.height)
+            position = orbit.position(walk.player.motor, walk.eye.feet(walk.blend), walk.state.height)
             self._viewport.show(position, orbit.heading, orbit.pitch, settings, scale)
         elif self._external:
             self._viewport.look_through(self._external)

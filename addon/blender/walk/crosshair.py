@@ -1,14 +1,14 @@
 """What the middle of the view points at."""
 
 from ...collision import RayHit
-from ...motion import Controller
 from ...motion.eye import Viewpoint
+from ...motion.motor.motor import Motor
 from ...settings import Settings
 from ...vectors import Vec3, add_scaled, view_direction
 
 
-def under_crosshair(controller: Controller, view: Viewpoint, farthest: float) -> RayHit | None:
-    return controller.capsule.ray(view.position, view_direction(view.heading, view.pitch), farthest)
+def under_crosshair(motor: Motor, view: Viewpoint, farthest: float) -> RayHit | None:
+    return motor.capsule.ray(view.position, view_direction(view.heading, view.pitch), farthest)
 
 
 def place_against(hit: RayHit, settings: Settings) -> Vec3:

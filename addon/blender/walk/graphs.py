@@ -3,7 +3,7 @@
 from collections import deque
 from math import hypot
 
-from ...motion import State
+from ...motion.events import HitCeiling, Tick
 from ...motion.motor.trace import TickTrace
 
 HISTORY = 240  # Ticks.
@@ -15,7 +15,8 @@ class Graphs:
         self.series: dict[str, deque[float]] = {}
         self._speeds: deque[float] = deque(maxlen=_AVERAGED)
 
-    def add(self, state: State, speed: float, trace: TickTrace) -> None:
+    def add(self, tick: Tick, speed: float, trace: TickTrace) -> None:
+        state = tick.state
         self._speeds.append(speed)
         figures = {
             "horizontal_speed": hypot(*state.velocity[:2]),
@@ -24,10 +25,10 @@ class Graphs:
             "side_contacts": len(trace.side),
             "down_contacts": len(trace.down),
             "is_ground": state.grounded,
-            "is_ceiling": state.hit_ceiling,
+            "is_ceiling": bool(tick.find(HitCeiling)),
             "is_crouch": state.crouched,
             "average_speed": sum(self._speeds) / len(self._speeds),
-            "auto_stepping": state.step_rise > 0.002,
+            "auto_stepping": tick.step_rise > 0.002,
         }
         for name, figure in figures.items():
             self.series.setdefault(name, deque(maxlen=HISTORY)).append(figure)

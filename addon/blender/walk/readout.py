@@ -39,8 +39,7 @@ def display_lines(walk: Walk, frame_rate: float = 0.0) -> list[Line]:
         )
     if walk.in_triggers:
         lines.append(Line("In trigger: " + ", ".join(body.label for body in walk.in_triggers)))
-    if passage := walk.level.passages.describe(walk.state):
-        lines.append(Line(passage))
+    lines += [Line(prompt) for volume in walk.level.volumes if (prompt := volume.prompt(walk.state))]
     if walk.notice:
         lines.append(Line(walk.notice, "warning"))
     if walk.level.looks_like_centimetres:
@@ -57,12 +56,12 @@ def _flight_lines(walk: Walk, flight: Flight) -> list[Line]:
     x, y, climb = walk.state.velocity
     lines = [Line(f"{hypot(x, y):.1f} m/s   {height}   {climb:+z.1f} m/s")]
     lines.append(Line(fault, "warning") if fault else Line("Flat and wide enough to land"))
-    return [*lines, Line(flight.craft.against, "stop")] if flight.craft.against else lines
+    return [*lines, Line(flight.against, "stop")] if flight.against else lines
 
 
 def _stance(walk: Walk) -> str:
     state = walk.state
-    if state.flying:
+    if state.mode == "fly":
         return "Flying"
     if not state.grounded:
         return "Sliding" if state.sliding_on else "In the air"

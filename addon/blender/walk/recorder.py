@@ -5,7 +5,8 @@ from dataclasses import replace
 from math import dist
 from typing import Any
 
-from ...motion import Route, RouteStep, State
+from ...motion import Route, RouteStep
+from ...motion.events import Tick
 from ...motion.route import Placement
 from ...settings import Settings
 from ...settings.controller import recorded_values
@@ -45,13 +46,12 @@ class Recorder:
             stretches[-1].append(position)
         return stretches
 
-    def add(self, step: RouteStep, state: State) -> None:
-        """A tick, and the state that it led to."""
+    def add(self, step: RouteStep, tick: Tick) -> None:
         self._recent.record(step._replace(changes=self._stored(step.changes)) if step.changes else step)
         self._steps.trim()
-        was_put = bool(step.teleport or state.respawned)
-        if was_put or dist(state.position, self._marks.recent[-1][1]) > _TRAIL_SPACING:
-            self._marks.recent.append((was_put, state.position))
+        was_put = bool(step.teleport or tick.respawn)
+        if was_put or dist(tick.state.position, self._marks.recent[-1][1]) > _TRAIL_SPACING:
+            self._marks.recent.append((was_put, tick.state.position))
             self._marks.trim()
 
     def note_moved(self, names: Iterable[str], origins: Mapping[str, Placement]) -> None:

@@ -7,9 +7,9 @@ from mathutils import Vector
 
 from ...collision import RayHit
 from ...errors import InputError
-from ...motion import Controller
 from ...motion.floors import widest_floor
 from ...motion.motor.ground import flatness_limit
+from ...motion.motor.motor import Motor
 from ...settings import Settings
 from ...vectors import DOWN, Vec3, add_scaled
 from ..level.reader import Level
@@ -62,7 +62,7 @@ def _under_view(view: RegionView3D, level: Level, settings: Settings) -> Start:
     floor = floor or _cast(level, settings, add_scaled(to_metres(view.view_location, level.scale), DOWN, -0.01), DOWN)
     heading, pitch = heading_and_pitch(forward, up)
     if floor is None:
-        place = widest_floor(Controller(level.world, settings), to_metres(view.view_location, level.scale))
+        place = widest_floor(Motor(level.world, settings), to_metres(view.view_location, level.scale))
         if place is None:
             raise InputError("No floor with room for the player was found; look at one, or add a spawn marker")
         return Start(place, heading)

@@ -9,11 +9,16 @@ from ...cameras.orbit import Orbit
 from ...collision import Body, RayHit
 from ...controls import Inputs, Look, PadReading
 from ...controls.cyclic import Cyclic
-from ...motion import Blockage, Command, Eye, Route, RouteStep, State, Triggers, explain
-from ...motion.eye import Viewpoint
-from ...motion.modes import classic
+from ...motion import Blockage, Command, Route, RouteStep, Triggers
+from ...motion.blockage import find_blockage
+from ...motion.events import Tick, Turned
+from ...motion.eye import FirstPersonCamera, Viewpoint
+from ...motion.modes import MODES
+from ...motion.modes.flight_model import Bumped
+from ...motion.modes.helicopter import CRAFT
 from ...motion.motor.trace import TickTrace
 from ...motion.route import Placement
+from ...motion.state import PlayerState
 from ...settings import Settings
 from ...vectors import UP, Vec3, add_scaled, subtract
 from ..level.reader import Level
@@ -73,7 +78,7 @@ class Walk:
     def _begin(self, spawn: Vec3) -> None:
         """With a new player and a new recording."""
         self.player = self.stage.player(self.settings, spawn)
-        self.eye = Eye(self.player.state)
+        self.eye = FirstPersonCamera(self.player.state)
         self.flight: Flight | None = None
         self._recorder = Recorder(self.stage, self.settings, spawn, self.state.position)
         self._triggers = Triggers(self.level.triggers)
@@ -83,7 +88,7 @@ class Walk:
 
     def _configure(self) -> None:
         settings = self.settings
-        self.view_settings = classic.view_settings(settings) if self.mode == "classic" else settings
+        self.view_settings = MODES[self.mode].view_settings(settings)
         self._inputs.configure(self.view_settings, self.mode)
         self.look.turn(0.0, 0.0, self.view_settings)  # Within its limits.
         self.player.trace_into(self.trace if settings.use_visualizer or settings.use_profiler else None)
@@ -105,7 +110,7 @@ class Walk:
         return self._inputs.cyclic
 
     @property
-    def state(self) -> State:
+    def state(self) -> PlayerState:
         return self.player.state
 
     @property
@@ -128,7 +133,7 @@ class Walk:
     def viewpoint(self) -> Viewpoint:
         """The player's eyes, or the camera that chases the helicopter."""
         if self.flight:
-            return self.flight.chase.viewpoint(self.player.controller, self.blend)
+            return self.flight.chase.viewpoint(self.player.motor, self.blend)
         return Viewpoint(self.eye_position, self.look.heading, self.look.pitch)
 
     @property
@@ -206,8 +211,8 @@ class Walk:
             self.tell(f"Gamepad: {', '.join(pad.names)}" if pad.names else "The gamepad was unplugged")
         self._act(self._inputs.read_pad(pad, seconds))
         ticked = False
-        while self._unspent >= self.player.controller.dt - 1e-9:
-            self._unspent -= self.player.controller.dt
+        while self._unspent >= self.player.motor.dt - 1e-9:
+            self._unspent -= self.player.motor.dt
             self._tick(self._next_step())
             ticked = True
         if ticked:
@@ -257,45 +262,46 @@ class Walk:
         )  # fmt: skip
 
     def _tick(self, step: RouteStep) -> None:
-        before, was_in_craft = self.state.position, self.state.craft is not None
-        state = self.stage.tick(self.player, step)
-        self.look.heading = (self.look.heading + state.turned) % 360
-        self._recorder.add(step, state)
+        before, was_in_craft = self.state.position, self.state.mode == "helicopter"
+        tick = self.player.play(step)
+        state, turned = tick.state, tick.find(Turned)
+        self.look.heading = (self.look.heading + (turned.degrees if turned else 0.0)) % 360
+        self._recorder.add(step, tick)
         self._command = step.command
         if step.changes or step.command.mode != self.mode:  # A route that is playing brings its own.
             self.settings, self.mode = self.player.settings, step.command.mode
             self._configure()
         if step.moved:
             self._triggers = Triggers(self.level.triggers)
-        jumped = step.teleport is not None or was_in_craft != (state.craft is not None)
-        self.eye.follow(state, self.settings, jumped)
-        self._follow_craft(state, jumped)
-        travelled = add_scaled(subtract(state.position, before), state.carried, -self.player.controller.dt)
-        on_slope = state.flying or (state.grounded and not state.step_rise)
+        jumped = step.teleport is not None or was_in_craft != (state.mode == "helicopter")
+        self.eye.advance(tick, self.settings, jumped)
+        self._follow_craft(tick, jumped)
+        travelled = add_scaled(subtract(state.position, before), state.carried, -self.player.motor.dt)
+        on_slope = not MODES[state.mode].on_foot or (state.grounded and not tick.step_rise)
         distance = hypot(*travelled) if on_slope else hypot(*travelled[:2])
-        self.speed = 0.0 if jumped or state.respawned else distance * self.settings.player_fps
+        self.speed = 0.0 if jumped or tick.respawn else distance * self.settings.player_fps
         if self.settings.use_profiler:
-            self.graphs.add(state, self.speed, self.trace)
-        if state.crushed_by:
-            self.tell(f"Crushed by {state.crushed_by}")
-        elif state.fell_from:
-            self.tell(self.level.passages.explain_respawn(state))
+            self.graphs.add(tick, self.speed, self.trace)
+        if tick.respawn:
+            self.tell(tick.respawn.message)
 
-    def _follow_craft(self, state: State, jumped: bool) -> None:
-        if state.craft is None:
+    def _follow_craft(self, tick: Tick, jumped: bool) -> None:
+        state, craft, bumped = tick.state, CRAFT.get(tick.state), tick.find(Bumped)
+        if craft is None:
             self.flight = None
             return
-        self.look.heading, self.look.pitch = state.craft.heading, 0.0
+        self.look.heading, self.look.pitch = craft.heading, 0.0
         if self.flight is None or jumped:
-            self.flight = Flight(self.player.controller, state, state.craft)
-        if state.craft.landed and not self.flight.craft.landed:
+            self.flight = Flight(self.player.motor, state, craft)
+        if craft.landed and not self.flight.craft.landed:
             self.cyclic.centre()
-        self.flight.follow(self.player.controller, state, state.craft)
+        self.flight.follow(self.player.motor, state, craft)
+        self.flight.against = bumped.message if bumped else ""
 
     def _look_around(self) -> None:
         if self.flight:
-            self.flight.survey(self.player.controller, self.state)
-        found = None if self.state.flying else explain(self.player.controller, self.state, self._command)
+            self.flight.survey(self.player.motor, self.state)
+        found = find_blockage(self.player.motor, self.player.last, self._command)
         if found and (found.kind != "wall" or self.speed < _STOPPED):
             self.blockage, self._blockage_until = found, self._now + _BLOCKAGE_SECONDS
         elif self.speed < _STOPPED and self.state.grounded:  # Leaves time to read it and to press the select key.
@@ -307,7 +313,7 @@ class Walk:
         self.in_triggers = self._triggers.holding(self.state, self.settings)
 
     def _under_crosshair(self) -> RayHit | None:
-        return under_crosshair(self.player.controller, self.viewpoint, self.view_settings.far_clipping)
+        return under_crosshair(self.player.motor, self.viewpoint, self.view_settings.far_clipping)
 
     def _respawn(self) -> None:
         self._teleport, self.flying, self.blockage = self.state.home, False, None

@@ -1,116 +1,69 @@
-"""One fixed tick of the helicopter: eased controls, a move that collides, and the body's swing."""
+"""The helicopter as a mode: getting in, flying and getting out."""
 
-from math import asin, atan2, cos, degrees, hypot, radians
+from math import dist
 
-from ...vectors import UP, ZERO, Vec3, add_scaled, scaled, subtract, to_world
-from ..controller import RESPAWN_DEPTH, Controller
-from ..easing import ease, ease_after, rate_of, swing
-from ..motor.hull import Bump, Hull
-from ..state import Command, Craft, State
+from ...vectors import ZERO, Vec3
+from ..events import Event
+from ..motor.hull import CABIN_RADIUS
+from ..motor.motor import Motor
+from ..simulation import Simulation
+from ..spawning import teleport
+from ..state import Command, PlayerState, Slot
+from .flight_model import Craft, fly, has_ground_near
+from .landing import boarding_place, exit_place
+from .mode import Mode
 
-_STEERING = rate_of(0.9)
-_CLIMBING = rate_of(0.995)
-_TURN_SPEED = 60.0  # Degrees a second: one in each frame.
-_LIFT = 0.5
-_DRIFTING = 1.0  # Per second.
-_GROUND = cos(radians(45))  # Anything steeper is a wall, and is not landed on.
-_LONGEST_SETTLING = 0.5  # In rotor radii. With more than this under its skids it hovers.
+_BOARDING_REACH = 2.0  # In rotor radii.
+
+CRAFT = Slot[Craft | None]("craft", None)
+PARKED = Slot[PlayerState | None]("parked", None, persistent=True)  # The helicopter, where the player left it.
+# Where the player stood, if the helicopter found no room there. They go back if they get out without flying.
+_BOARDED_FROM = Slot[Vec3 | None]("boarded_from", None)
 
 
-class Helicopter:
-    """Settings and a world, bound together. As with the controller, all that matters is in the `State`."""
-
-    def __init__(self, controller: Controller) -> None:
-        self.controller, self.settings, self._dt = controller, controller.settings, controller.dt
-        self.hull = Hull(controller.world, controller.settings)
-
-    def at(self, position: Vec3, heading: float, state: State) -> State:
-        """At rest: landed if there is ground close below, and otherwise hovering."""
-        craft = Craft(heading, landed=self._has_ground_near(position))
-        return State(position, self.settings.standing_height, state.home, state.last_stood, flying=True, craft=craft)
-
-    def step(self, state: State, craft: Craft, command: Command) -> State:
-        lift = _LIFT * _clamped(command.rise)
-        if craft.landed and lift <= 0:
-            position, velocity, craft = self._settle(state, craft)
-        else:
-            position, craft = self._fly(state.position, craft, command, lift)
-            velocity = ZERO if craft.landed else scaled(subtract(position, state.position), 1 / self._dt)
-        craft = self._swing(craft, position, subtract(velocity, state.velocity))
+class Helicopter(Mode):
+    def move(self, sim: Simulation, state: PlayerState, command: Command, events: list[Event]) -> PlayerState:
+        craft = _craft_of(state)
+        if command.rise > 0 or (not craft.landed and (command.rise or any(command.move))):
+            state = _BOARDED_FROM.set(state, None)
+        position, velocity, craft = fly(sim.motor, state, craft, command, events)
         last_stood = position if craft.landed else state.last_stood
-        return State(position, state.height, state.home, last_stood, velocity, flying=True, craft=craft)
+        return CRAFT.set(state, craft)._replace(position=position, velocity=velocity, last_stood=last_stood)
 
-    def _fly(self, position: Vec3, craft: Craft, command: Command, lift: float) -> tuple[Vec3, Craft]:
-        settings, dt = self.settings, self._dt
-        right, ahead = map(_clamped, command.move)
-        turn, turned = ease(craft.turn, _clamped(command.turn), _STEERING, dt)
-        forward, advanced = ease(craft.forward, ahead, _STEERING, dt)
-        sideways, sidled = ease(craft.sideways, right, _STEERING, dt)
-        climb, climbed = ease_after(
-            craft.climb, lift * (1 + craft.forward), lift * (1 + ahead), _STEERING, _CLIMBING, dt
-        )
-        (drift_x, blown_x), (drift_y, blown_y) = (
-            ease(now, wind * settings.wind_drift, _DRIFTING, dt)
-            for now, wind in zip(craft.drift, command.wind, strict=True)
-        )
-        dx, dy = to_world(
-            sidled * settings.helicopter_side_speed, advanced * settings.helicopter_forward_speed,
-            craft.heading - turned * _TURN_SPEED / 2,
-        )  # fmt: skip
-        position, beside = self.hull.slide(position, dx + blown_x, dy + blown_y)
-        rise = climbed * settings.helicopter_climb_speed
-        depth = position[2] - self.controller.world.lowest + RESPAWN_DEPTH
-        if rise < min(0.0, -depth):  # The camera cannot look up, so any lower the level would be lost from sight.
-            rise, climb = min(0.0, -depth), 0.0
-        room, vertical = self.hull.room(position, rise) if rise else (0.0, None)
-        position = add_scaled(position, UP, max(room, 0.0) * (1 if rise > 0 else -1))
+    def enter(self, motor: Motor, state: PlayerState, command: Command) -> PlayerState:
+        """Into the parked helicopter if it is near. Otherwise one comes to the nearest open place."""
+        size, parked = motor.settings.rotor_radius, PARKED.get(state)
+        is_near = parked and dist(parked.position, state.position) <= _BOARDING_REACH * size
+        if parked and is_near and motor.hull.fits(parked.position):
+            position, heading = parked.position, _craft_of(parked).heading
+        else:
+            position, heading = boarding_place(motor, state, command.heading), command.heading
+        if dist(state.position, position) > CABIN_RADIUS * size:
+            state = _BOARDED_FROM.set(state, state.position)
+        return _at_rest(motor, PARKED.set(state, None), position, heading)
 
-        heading = (craft.heading - turned * _TURN_SPEED) % 360
-        on_ground = (rise < 0 and _is_ground(vertical)) or (_is_ground(beside) and self._has_ground_near(position))
-        if on_ground and lift <= 0:
-            return position, Craft(heading, pitch=craft.pitch, roll=craft.roll, landed=True)
-        bump = beside or vertical
-        return position, Craft(
-            heading, turn, forward, sideways, 0.0 if vertical else climb, (drift_x, drift_y), craft.pitch, craft.roll,
-            against=f"{'Rotor' if bump.by_rotor else 'Body'} against {bump.touch.body.label}" if bump else "",
-        )  # fmt: skip
+    def leave(self, motor: Motor, state: PlayerState) -> PlayerState:
+        craft = _craft_of(state)
+        position = _BOARDED_FROM.get(state) or exit_place(motor, state.position, craft)
+        return teleport(motor, PARKED.set(state, state if craft.landed else None), position)
 
-    def _settle(self, state: State, craft: Craft) -> tuple[Vec3, Vec3, Craft]:
-        position, dt, gravity = state.position, self._dt, self.settings.gravity
-        speed = min(state.velocity[2], 0.0) - gravity * dt
-        room, bump = self.hull.room(position, (speed + gravity * dt / 2) * dt)
-        if bump is None:
-            return (
-                add_scaled(position, UP, -room),
-                (0.0, 0.0, speed),
-                craft._replace(landed=self._has_ground_near(position)),
-            )
-        if room < 0:  # A lift that rises takes it along, as far as the ceiling allows.
-            room = -max(self.hull.room(position, -room)[0], 0.0)
-        return add_scaled(position, UP, -room), ZERO, craft
+    def refit(self, motor: Motor, state: PlayerState) -> PlayerState:
+        if motor.hull.fits(state.position):
+            return state
+        heading = _craft_of(state).heading
+        return _at_rest(motor, state, boarding_place(motor, state, heading), heading)
 
-    def _has_ground_near(self, position: Vec3) -> bool:
-        return _is_ground(self.hull.room(position, -_LONGEST_SETTLING * self.settings.rotor_radius)[1])
-
-    def _swing(self, craft: Craft, position: Vec3, speed_gained: Vec3) -> Craft:
-        """The body trails the control point as a plumb line would: nose down into speeding up, banked into a turn."""
-        settings, limit = self.settings, self.settings.max_swing_angle
-        right, ahead = to_world(speed_gained[0] / self._dt, speed_gained[1] / self._dt, -craft.heading)
-        pull = hypot(right, ahead)
-        share = min(degrees(atan2(pull, settings.gravity)), limit) / pull if pull > 1e-9 else 0.0
-        pitch = swing(*craft.pitch, -ahead * share, settings.swing_settle_time, self._dt)
-        roll = swing(*craft.roll, right * share, settings.swing_settle_time, self._dt)
-        tilt = hypot(pitch[0], roll[0])
-        if tilt > 0.01:
-            limit = min(limit, degrees(asin(self.hull.tilting_room(position))))
-        if tilt > limit:  # The hinges have reached their stops.
-            pitch, roll = (pitch[0] * limit / tilt, 0.0), (roll[0] * limit / tilt, 0.0)
-        return craft._replace(pitch=pitch, roll=roll)
+    def describe(self, state: PlayerState) -> str:
+        return "in the helicopter, " + ("landed" if _craft_of(state).landed else "in the air")
 
 
-def _is_ground(bump: Bump | None) -> bool:
-    return bump is not None and not bump.by_rotor and bump.touch.flatness >= _GROUND
+def _at_rest(motor: Motor, state: PlayerState, position: Vec3, heading: float) -> PlayerState:
+    """Landed if there is ground close below, and otherwise hovering."""
+    state = CRAFT.set(state, Craft(heading, landed=has_ground_near(motor, position)))
+    return state.detached("helicopter")._replace(position=position, height=motor.standing_height, velocity=ZERO)
 
 
-def _clamped(value: float) -> float:
-    return min(max(value, -1.0), 1.0)
+def _craft_of(state: PlayerState) -> Craft:
+    craft = CRAFT.get(state)
+    assert craft, "the player is not in the helicopter"
+    return craft

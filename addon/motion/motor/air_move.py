@@ -1,4 +1,4 @@
-"""Moves a player who is in the air, until they land."""
+"""Moves a capsule through the air, until it lands."""
 
 from math import cos, hypot, radians
 from typing import NamedTuple
@@ -6,15 +6,14 @@ from typing import NamedTuple
 from ...collision import Capsule, Contact
 from ...settings import Settings
 from ...vectors import ZERO, Vec2, Vec3, dot, scaled
-from ..state import Footing
-from .ground import Ground, flatness_limit
+from .ground import Footing, Ground, flatness_limit
 from .ground_move import against, iterations
 from .planes import slide
 
 _LONGEST_SWEEP = 2.0  # Bounds the region that one query covers.
 
 
-class Flight(NamedTuple):
+class AirResult(NamedTuple):
     position: Vec3
     velocity: Vec3
     footing: Footing | None = None
@@ -24,7 +23,7 @@ class Flight(NamedTuple):
     hit_ceiling: bool = False
 
 
-class Falling:
+class AirMove:
     def __init__(self, capsule: Capsule, ground: Ground, settings: Settings) -> None:
         self._capsule = capsule
         self._ground = ground
@@ -32,7 +31,7 @@ class Falling:
         self._ceiling = -flatness_limit(settings.max_ceiling_angle)
         self._head_on = cos(radians(settings.wall_stop_sliding_angle))
 
-    def move(self, position: Vec3, height: float, move: Vec3, velocity: Vec3, wish: Vec2) -> Flight:
+    def move(self, position: Vec3, height: float, move: Vec3, velocity: Vec3, wish: Vec2) -> AirResult:
         normals: list[Vec3] = []
         blocker, sliding_on, hit_ceiling, allowed = None, None, False, 1
         while move != ZERO:
@@ -48,7 +47,7 @@ class Falling:
             # A rising player lands on a hillside, but is never pulled onto the ledge that they are clearing.
             if normal[2] > 0 and (velocity[2] <= 0 or (hit.on_face and normal[2] >= self._ground.walkable)):
                 if footing := self._ground.find(position, height, hit, position[2], standing=False):
-                    return Flight(position, (velocity[0], velocity[1], 0.0), footing, (move[0], move[1]), blocker)
+                    return AirResult(position, (velocity[0], velocity[1], 0.0), footing, (move[0], move[1]), blocker)
                 sliding_on = normal
             if normal[2] <= self._ceiling and velocity[2] > 0:
                 move, velocity, hit_ceiling = (move[0], move[1], 0.0), (velocity[0], velocity[1], 0.0), True
@@ -62,7 +61,7 @@ class Falling:
                 allowed = iterations(self._capsule, self._settings, position, height)
             if len(normals) > allowed:
                 break
-        return Flight(position, velocity, None, (0.0, 0.0), blocker, sliding_on, hit_ceiling)
+        return AirResult(position, velocity, None, (0.0, 0.0), blocker, sliding_on, hit_ceiling)
 
 
 def _slide_without_climbing(vector: Vec3, normals: list[Vec3]) -> Vec3:

@@ -1,11 +1,11 @@
 """Decides what counts as ground: a slope, a stair's nose, a thin crest or a wedge."""
 
 from math import cos, hypot, inf, radians, sin, sqrt
+from typing import NamedTuple
 
 from ...collision import Capsule, Contact, RayHit
 from ...settings import Settings
 from ...vectors import DOWN, UP, Vec3, add_scaled, dot, scaled
-from ..state import Footing
 from .planes import distinct, slide
 
 STEP_TOLERANCE = 0.004  # Over a riser's float32 error far from the origin, well under 1 cm.
@@ -16,6 +16,18 @@ _BEFORE_RISER = 0.003
 _ROD = 0.002  # Radius.
 _MOST_LEDGES = 4
 _STEEPEST_RESTING_CREASE = sin(radians(15))
+
+
+class Footing(NamedTuple):
+    """What the player stands on."""
+
+    height: float  # Steps are measured from here.
+    normal: Vec3  # Of the surface. On a stair's nose that is the tread's, not the contact's.
+    contact: Contact
+
+    @property
+    def on_back_face(self) -> bool:
+        return self.contact.on_face and self.contact.triangle.normal[2] * self.contact.normal[2] < -0.01
 
 
 def flatness_limit(degrees: float) -> float:

@@ -1,4 +1,4 @@
-"""Moves a player who is on the ground: along slopes and walls, up steps, and back down onto the floor."""
+"""Moves a capsule that is on the ground: along slopes and walls, up steps, and back down onto the floor."""
 
 from math import ceil, cos, hypot, radians, sqrt, tan
 from typing import NamedTuple
@@ -6,8 +6,7 @@ from typing import NamedTuple
 from ...collision import SKIN, Capsule, Contact
 from ...settings import Settings
 from ...vectors import DOWN, ZERO, Vec2, Vec3
-from ..state import Footing
-from .ground import STEP_TOLERANCE, TOUCHING, Ground
+from .ground import STEP_TOLERANCE, TOUCHING, Footing, Ground
 from .planes import slide
 
 _SHORTEST_STRIDE = 0.05
@@ -27,11 +26,11 @@ def iterations(capsule: Capsule, settings: Settings, position: Vec3, height: flo
     return 1 if heavy else settings.collision_iterations
 
 
-class Walking:
-    def __init__(self, capsule: Capsule, ground: Ground, settings: Settings, is_watched: bool = False) -> None:
-        """While it `is_watched` by the debug views, it casts even the rays that can change nothing."""
+class GroundMove:
+    def __init__(self, capsule: Capsule, ground: Ground, settings: Settings, is_traced: bool = False) -> None:
+        """While it `is_traced` for the debug views, it casts even the rays that can change nothing."""
         self._capsule = capsule
-        self._is_watched = is_watched
+        self._is_traced = is_traced
         self._ground = ground
         self._settings = settings
         self._longest_stride = max(settings.capsule_radius / 2, _SHORTEST_STRIDE)
@@ -154,7 +153,7 @@ class Walking:
         capsule, settings = self._capsule, self._settings
         reach = (capsule.radius + settings.check_move_ray_offset) / length
         origin = (position[0] + direction[0] * reach, position[1] + direction[1] * reach, position[2] + capsule.radius)
-        if not (self._is_watched or capsule.is_over_steep(origin, capsule.radius, self._ground.walkable)):
+        if not (self._is_traced or capsule.is_over_steep(origin, capsule.radius, self._ground.walkable)):
             return None
         found = capsule.probe(origin, DOWN, capsule.radius, settings.check_move_mask)
         if found is None or found.normal[2] >= self._ground.walkable or against(found.normal, direction) <= 0.0:

@@ -1,4 +1,4 @@
-"""Finds room for a capsule that has been put somewhere by hand."""
+"""Finds room for a capsule that is spawned or teleported."""
 
 from collections.abc import Iterator
 from itertools import product

@@ -1,4 +1,4 @@
-"""Notes what the controller asks during a tick, for the debug views. An untraced controller pays nothing for it."""
+"""Records the motor's queries during a tick, for the debug views. An untraced motor pays nothing for it."""
 
 from typing import Any, NamedTuple, cast
 

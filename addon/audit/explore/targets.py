@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
-from ..motion import Controller
+from ...arrays import Array
+from ...motion.motor.motor import Motor
 from .graph import CELL
 
 BLOCK = 8.0
@@ -14,9 +14,9 @@ Block = tuple[int, int]
 _BAND = 0.3  # Samples in one cell that are nearer in height than about this count as one.
 
 
-class Survey:
-    def __init__(self, controller: Controller) -> None:
-        self._capsule, self._walkable = controller.capsule, controller.ground.walkable
+class TargetSampler:
+    def __init__(self, motor: Motor) -> None:
+        self._capsule, self._walkable = motor.capsule, motor.ground.walkable
 
     def samples(self, block: Block) -> Array:
         """Rows of X, Y, Z, and 1 for the top edge of a wall or 0 for ground."""

@@ -5,8 +5,8 @@ from itertools import combinations
 from math import atan2, dist, hypot, pi
 from typing import NamedTuple
 
-from ..collision import Capsule, Triangle
-from ..vectors import Vec3
+from ...collision import Capsule, Triangle
+from ...vectors import Vec3
 
 Point = tuple[float, float]
 
@@ -32,7 +32,7 @@ class _Side(NamedTuple):
     triangle: Triangle
 
 
-class Slice:
+class WallSlice:
     """The walls around a player, between the top of a step and their head."""
 
     def __init__(self, capsule: Capsule, position: Vec3, step: float, height: float) -> None:

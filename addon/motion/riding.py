@@ -1,31 +1,48 @@
-"""What moving bodies do to the player before each tick: carry, turn, push or crush."""
+"""Moving bodies and the player: they carry, turn, push or crush the player, who pushes them in turn."""
 
 from collections.abc import Callable
 from math import atan2, degrees, hypot
+from typing import NamedTuple
 
 import numpy as np
 
-from ...collision import Body, Capsule, Contact
-from ...vectors import UP, ZERO, Vec3, add, add_scaled, scaled, subtract, to_world
-from ..controller import Controller
-from ..state import State
-from .ground import TOUCHING
-from .placing import push_out
-from .planes import slide
+from ..collision import Body, Capsule, Contact
+from ..settings import Settings
+from ..vectors import UP, ZERO, Vec3, add, add_scaled, scaled, subtract, to_world
+from .events import Event, Respawned, Tick, Turned
+from .motor.ground import TOUCHING
+from .motor.motor import Motor
+from .motor.placing import push_out
+from .motor.planes import slide
+from .spawning import respawn, teleport
+from .state import Command, PlayerState
 
 _FASTEST = 100.0  # m/s. Anything faster has been cut to a new place.
 _SQUEEZED = 0.002
 
 
-def ride(controller: Controller, state: State, moving: list[Body], looped: bool = False) -> State:
+class MovingBodies(NamedTuple):
+    bodies: list[Body]
+    looped: bool = False  # Whether their animation started again during the tick.
+    # Takes a contact, the player's velocity and the settings. Returns whether the contact is a body that gives way.
+    push: Callable[[Contact, Vec3, Settings], bool] | None = None
+
+
+def push_blocker(motor: Motor, tick: Tick, command: Command, velocity: Vec3, moving: MovingBodies) -> PlayerState:
+    """`velocity` is from before the move. To lose it at each touch would make the player stutter behind the body."""
+    state, contact = tick.state, tick.blocker
+    if contact and moving.push and moving.push(contact, velocity, motor.settings) and any(command.move):
+        return state._replace(velocity=(velocity[0], velocity[1], state.velocity[2]))
+    return state
+
+
+def ride(motor: Motor, state: PlayerState, moving: MovingBodies, events: list[Event]) -> PlayerState:
     """Poses the world, and returns the player as the bodies leave them."""
     # Over a loop, only motion that carries on much as before is real. The rest is a cut to a new place.
-    fastest = 2 * hypot(*state.carried) + 1.0 if looped else _FASTEST
-    poses = {body.identity: body for body in moving}
-    shifts = [] if state.flying else _shifts_near(controller, state, poses, fastest * controller.dt)
-    controller.world.pose(moving)
-    if state.flying:
-        return state
+    fastest = 2 * hypot(*state.carried) + 1.0 if moving.looped else _FASTEST
+    poses = {body.identity: body for body in moving.bodies}
+    shifts = _shifts_near(motor, state, poses, fastest * motor.dt)
+    motor.world.pose(moving.bodies)
     position, turned, carried = state.position, 0.0, ZERO if state.footing else state.carried
     carrier = state.footing.contact.triangle.body.identity if state.footing else None
     for before, shift in shifts:
@@ -36,47 +53,45 @@ def ride(controller: Controller, state: State, moving: list[Body], looped: bool 
 
         if identity == carrier:
             move, turned = shift, _turn(before, poses[identity])
-            carried = scaled(shift, 1 / controller.dt)
+            carried = scaled(shift, 1 / motor.dt)
         else:  # Seen from the body, the player came at it. What it stopped of that move, it has pushed.
-            stopped = _glide(controller, is_it, add(position, shift), state.height, subtract(ZERO, shift))
+            stopped = _slide_among(motor, is_it, add(position, shift), state.height, subtract(ZERO, shift))
             move = subtract(stopped, position)
         if hypot(*move) > 1e-9:
-            position = _glide(controller, lambda body: not is_it(body), position, state.height, move)
+            position = _slide_among(motor, lambda body: not is_it(body), position, state.height, move)
 
-    contacts = controller.capsule.contacts(position, state.height, -TOUCHING / 8)
+    contacts = motor.capsule.contacts(position, state.height, -TOUCHING / 8)
     if contacts:
         pusher = next((each.triangle.body for each in contacts if each.triangle.body.identity is not None), None)
         if pusher and all(before.identity != pusher.identity for before, _ in shifts):
-            return controller.spawn(position, state.home)  # It appeared there, so it came from no direction.
-        free = _squeeze_out(controller, position, state.height)
+            return teleport(motor, state, position)  # It appeared there, so it came from no direction.
+        free = _squeeze_out(motor, position, state.height)
         if free is None and contacts[0].gap < -_SQUEEZED:
             name = (pusher or contacts[0].triangle.body).label
-            return controller.spawn(state.home)._replace(fell_from=position, crushed_by=name)
+            return respawn(motor, state, events, Respawned("crush", position, name))
         position = free or position
     footing = state.footing and state.footing._replace(height=state.footing.height + position[2] - state.position[2])
     velocity = (*to_world(*state.velocity[:2], turned), state.velocity[2])
-    return state._replace(
-        position=position, velocity=velocity, footing=footing, carried=carried, turned=turned, crushed_by=""
-    )
+    if turned:
+        events.append(Turned(turned))
+    return state._replace(position=position, velocity=velocity, footing=footing, carried=carried)
 
 
 def _shifts_near(
-    controller: Controller, state: State, poses: dict[object, Body], farthest: float
+    motor: Motor, state: PlayerState, poses: dict[object, Body], farthest: float
 ) -> list[tuple[Body, Vec3]]:
     """For each body that could reach the player: how far its nearest point moves. The carrier comes first."""
-    radius = controller.capsule.radius
+    radius = motor.capsule.radius
     low = np.subtract(state.position, (radius, radius, 0.0))
     high = np.add(state.position, (radius, radius, state.height))
     standing_on = state.footing.contact if state.footing else None
     shifts = []
-    for before in controller.world.moving_in(low - farthest, high + farthest):
+    for before in motor.world.moving_in(low - farthest, high + farthest):
         after = poses.get(before.identity)
         if after is None or len(after.mesh) != len(before.mesh):
             continue
         is_carrier = standing_on is not None and standing_on.triangle.body is before
-        nearest = (
-            standing_on if is_carrier else _nearest(controller, state, before, min(_travel(before, after), farthest))
-        )
+        nearest = standing_on if is_carrier else _nearest(motor, state, before, min(_travel(before, after), farthest))
         if nearest:
             corners = after.triangles(np.array([nearest.triangle.index])).ravel().tolist()
             shift = subtract(nearest.triangle.same_place_on(corners, nearest.point), nearest.point)
@@ -95,10 +110,8 @@ def _travel(before: Body, after: Body) -> float:
     return travel
 
 
-def _nearest(controller: Controller, state: State, body: Body, reach: float) -> Contact | None:
-    contacts = _capsule_among(controller, lambda each: each is body).contacts(
-        state.position, state.height, reach + TOUCHING
-    )
+def _nearest(motor: Motor, state: PlayerState, body: Body, reach: float) -> Contact | None:
+    contacts = _capsule_among(motor, lambda each: each is body).contacts(state.position, state.height, reach + TOUCHING)
     return contacts[0] if contacts else None
 
 
@@ -109,13 +122,13 @@ def _turn(before: Body, after: Body) -> float:
     return angle if abs(angle) > 1e-9 else 0.0
 
 
-def _capsule_among(controller: Controller, among: Callable[[Body], bool]) -> Capsule:
-    own = controller.capsule
+def _capsule_among(motor: Motor, among: Callable[[Body], bool]) -> Capsule:
+    own = motor.capsule
     return Capsule(own.world, own.radius, own.mask, own.excluded, among)
 
 
-def _glide(controller: Controller, among: Callable[[Body], bool], position: Vec3, height: float, move: Vec3) -> Vec3:
-    capsule, normals = _capsule_among(controller, among), []
+def _slide_among(motor: Motor, among: Callable[[Body], bool], position: Vec3, height: float, move: Vec3) -> Vec3:
+    capsule, normals = _capsule_among(motor, among), []
     for _ in range(4):
         position, made, hit = capsule.sweep(position, height, move)
         if hit is None:
@@ -125,15 +138,15 @@ def _glide(controller: Controller, among: Callable[[Body], bool], position: Vec3
     return position
 
 
-def _squeeze_out(controller: Controller, position: Vec3, height: float) -> Vec3 | None:
+def _squeeze_out(motor: Motor, position: Vec3, height: float) -> Vec3 | None:
     """A way out of an overlap that is short, and passes through nothing."""
-    free = push_out(controller.capsule, controller.settings, position, height)
+    free = push_out(motor.capsule, motor.settings, position, height)
     if free is None:
         return None
     move = subtract(free, position)
     distance = hypot(*move)
-    if distance > controller.capsule.radius / 2:
+    if distance > motor.capsule.radius / 2:
         return None
     centre = add_scaled(position, UP, height / 2)
-    blocked = distance and controller.capsule.ray(centre, scaled(move, 1 / distance), distance)
+    blocked = distance and motor.capsule.ray(centre, scaled(move, 1 / distance), distance)
     return None if blocked else free

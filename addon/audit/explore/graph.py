@@ -2,36 +2,51 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from math import ceil, dist, floor, hypot, radians, tan
 
-from ..motion import Command, Controller, Route, RouteStep, State
-from ..motion.motor.ground import flatness_limit
-from ..vectors import DOWN, UP, Vec3, add_scaled, subtract
+from ...motion.events import Tick
+from ...motion.motor.ground import flatness_limit
+from ...motion.motor.motor import Motor
+from ...motion.route import Route, RouteStep
+from ...motion.state import Command, PlayerState
+from ...vectors import DOWN, UP, Vec3, add_scaled, subtract
 
 CELL = 0.5
-WALK, CROUCH, JUMP = range(3)  # What a move asks of the player, least first.
 Cell = tuple[int, int]
 
 _MOST_PLACES_ON_A_FLOOR = 3  # In one cell. Clutter must not split it without end.
 
 
+class MoveKind(IntEnum):
+    """What a move asks of the player, least first."""
+
+    WALK = 0
+    CROUCH = 1
+    JUMP = 2
+
+
 @dataclass(slots=True, eq=False)
-class Moment:
+class SearchNode:
     """An exact state, and the input that leads to it from an earlier one."""
 
-    state: State
-    before: "Moment | None" = None
+    last: Tick
+    parent: "SearchNode | None" = None
     commands: Sequence[Command] = ()
     ticks: int = 0  # Since the spawn.
     jumps: int = 0
     place: int = 0  # The place that it is in, or that it was last in.
 
+    @property
+    def state(self) -> PlayerState:
+        return self.last.state
+
     def route(self, spawn: Vec3) -> Route:
         legs = []
-        moment: Moment | None = self
-        while moment:
-            legs.append(moment.commands)
-            moment = moment.before
+        node: SearchNode | None = self
+        while node:
+            legs.append(node.commands)
+            node = node.parent
         route = Route(spawn)
         for leg in reversed(legs):
             for command in leg:
@@ -47,7 +62,7 @@ def centre_of(cell: Cell) -> tuple[float, float]:
     return (cell[0] + 0.5) * CELL, (cell[1] + 0.5) * CELL
 
 
-def level_of(state: State) -> float:
+def level_of(state: PlayerState) -> float:
     """The height of the ground. On a ledge's lip the round foot hangs below it."""
     footing = state.footing
     return footing.height if footing and not footing.contact.on_face else state.position[2]
@@ -56,27 +71,27 @@ def level_of(state: State) -> float:
 class Graph:
     """A cell holds one place for each floor in it, and for each side of a wall that runs through it."""
 
-    def __init__(self, controller: Controller) -> None:
-        self._controller = controller
-        self._tread = flatness_limit(controller.settings.max_stair_angle)
-        self._slope = 0.8 * tan(radians(controller.settings.max_ground_angle))
-        self.places: list[Moment] = []
-        self.exits: list[dict[int, int]] = []  # For each place, the least demanding move to each other.
-        self.deadly: set[int] = set()  # Places from which a move ended in a respawn.
+    def __init__(self, motor: Motor) -> None:
+        self._motor = motor
+        self._tread = flatness_limit(motor.settings.max_stair_angle)
+        self._slope = 0.8 * tan(radians(motor.settings.max_ground_angle))
+        self.places: list[SearchNode] = []
+        self.exits: list[dict[int, MoveKind]] = []  # For each place, the least demanding move to each other.
+        self.fatal: set[int] = set()  # Places from which a move ended in a respawn.
         self._cells: dict[Cell, list[int]] = {}
 
     def position(self, place: int) -> Vec3:
         return self.places[place].state.position
 
-    def add(self, moment: Moment) -> None:
-        moment.place = len(self.places)
-        self.places.append(moment)
+    def add(self, node: SearchNode) -> None:
+        node.place = len(self.places)
+        self.places.append(node)
         self.exits.append({})
-        self._cells.setdefault(cell_of(moment.state.position), []).append(moment.place)
+        self._cells.setdefault(cell_of(node.state.position), []).append(node.place)
 
-    def connect(self, start: int, end: int, manner: int) -> None:
-        if start != end and manner < self.exits[start].get(end, JUMP + 1):
-            self.exits[start][end] = manner
+    def connect(self, start: int, end: int, move_kind: MoveKind) -> None:
+        if start != end and move_kind < self.exits[start].get(end, MoveKind.JUMP + 1):
+            self.exits[start][end] = move_kind
 
     def in_cell(self, cell: Cell) -> Sequence[int]:
         return self._cells.get(cell, ())
@@ -91,7 +106,7 @@ class Graph:
                     if abs(pz - z) <= height and hypot(px - x, py - y) <= reach:
                         yield place
 
-    def place_of(self, state: State) -> int | None:
+    def place_of(self, state: PlayerState) -> int | None:
         level_with = [
             place
             for place in self.in_cell(cell_of(state.position))
@@ -104,17 +119,17 @@ class Graph:
             return None
         return min(level_with, key=lambda place: dist(self.position(place), state.position))
 
-    def share_ground(self, one: State, other: State) -> bool:
+    def share_ground(self, one: PlayerState, other: PlayerState) -> bool:
         """Whether unbroken ground, with nothing on it that the player would not step over, joins two states."""
         if not (one.footing and other.footing):
             return False
-        controller, move = self._controller, subtract(other.position, one.position)
-        capsule, settings, footings = controller.capsule, controller.settings, (one.footing, other.footing)
+        motor, move = self._motor, subtract(other.position, one.position)
+        capsule, settings, footings = motor.capsule, motor.settings, (one.footing, other.footing)
         steppable = all(
             each.normal[2] >= self._tread and each.contact.triangle.body.layers & settings.stair_detection_mask
             for each in footings
         )
-        if steppable and abs(level_of(one) - level_of(other)) <= controller.ground.limit / 2:
+        if steppable and abs(level_of(one) - level_of(other)) <= motor.ground.limit / 2:
             slack = settings.step_limit / 2
         elif all(each.contact.on_face for each in footings) and abs(move[2]) <= self._slope * hypot(move[0], move[1]):
             slack = settings.min_step_height / 2
@@ -129,13 +144,13 @@ class Graph:
         for index in range(1, count):
             above = add_scaled(add_scaled(one.position, UP, slack), move, index / count)
             ground = capsule.probe(above, DOWN, 2 * slack + hover + 0.01, capsule.mask)
-            if ground is None or ground.normal[2] < controller.ground.walkable:
+            if ground is None or ground.normal[2] < motor.ground.walkable:
                 return False
         return True
 
     def reached_from(self, starts: Iterable[int], allowed: Callable[[int], bool] = lambda _: True) -> set[int]:
-        """`allowed` says which manners of move may be used."""
-        return spread(starts, lambda place: (end for end, manner in self.exits[place].items() if allowed(manner)))
+        """`allowed` says which kinds of move may be used."""
+        return spread(starts, lambda place: (end for end, move_kind in self.exits[place].items() if allowed(move_kind)))
 
     def leading_to(self, ends: Iterable[int]) -> set[int]:
         entries: list[list[int]] = [[] for _ in self.places]
@@ -144,11 +159,14 @@ class Graph:
                 entries[end].append(start)
         return spread(ends, entries.__getitem__)
 
-    def manners(self) -> list[int]:
+    def move_kinds(self) -> list[MoveKind]:
         """For each place, the least that it takes to get there from the spawn."""
-        walked = self.reached_from([0], lambda manner: manner == WALK)
-        crouched = self.reached_from(walked, lambda manner: manner != JUMP)
-        return [WALK if place in walked else CROUCH if place in crouched else JUMP for place in range(len(self.places))]
+        walked = self.reached_from([0], lambda move_kind: move_kind == MoveKind.WALK)
+        crouched = self.reached_from(walked, lambda move_kind: move_kind != MoveKind.JUMP)
+        return [
+            MoveKind.WALK if place in walked else MoveKind.CROUCH if place in crouched else MoveKind.JUMP
+            for place in range(len(self.places))
+        ]
 
     def dead_ends(self) -> list[list[int]]:
         """The groups of places, other than the spawn's, that lead to each other and to nowhere else."""
@@ -166,21 +184,21 @@ class Graph:
                 settled.update(spread(group, lambda each: (start for start in entries[each] if start not in settled)))
         return sorted(groups)
 
-    def is_level_with(self, known: State, state: State) -> bool:
+    def is_level_with(self, known: PlayerState, state: PlayerState) -> bool:
         if known.footing is None or state.footing is None:
             return known.footing is state.footing and dist(known.position, state.position) < CELL
-        rise, limit = level_of(state) - level_of(known), self._controller.ground.limit
+        rise, limit = level_of(state) - level_of(known), self._motor.ground.limit
         if abs(rise) <= limit:
             return True
         nx, ny, nz = known.footing.normal
         dx, dy, _ = subtract(state.position, known.position)
         return nz > 0.1 and abs(rise + (nx * dx + ny * dy) / nz) <= min(limit, 0.05)
 
-    def _nothing_between(self, one: State, other: State) -> bool:
+    def _nothing_between(self, one: PlayerState, other: PlayerState) -> bool:
         if one.height < other.height:
             one, other = other, one
-        capsule = self._controller.capsule
-        lift = max(0.0, min(self._controller.ground.limit, one.height - 2 * capsule.radius))
+        capsule = self._motor.capsule
+        lift = max(0.0, min(self._motor.ground.limit, one.height - 2 * capsule.radius))
         move = subtract(other.position, one.position)
         return capsule.sweep(add_scaled(one.position, UP, lift), one.height - lift, move)[1] > 0.99
 

@@ -6,10 +6,10 @@ from math import ceil, floor, inf
 
 import numpy as np
 
+from .bot import Rollout
 from .graph import CELL
 from .jumper import Jumper, Target
 from .search import Search, Work
-from .trip import Trip
 
 _AIMED_FROM_ONE_WAY = 12  # Jumps. A place that the player can die or win from is no trap, so less is at stake.
 _AIMED_FROM_TRAP = 150
@@ -31,7 +31,7 @@ class Escapes:
             for group in self._graph.dead_ends():
                 if any(self._search.unfinished[place] for place in group):
                     continue
-                is_trap = not any(place in safe or place in self._graph.deadly for place in group)
+                is_trap = not any(place in safe or place in self._graph.fatal for place in group)
                 tried = self._exhausted if is_trap else self._aimed
                 if fresh := [place for place in group if place not in tried]:
                     busy = True
@@ -45,20 +45,20 @@ class Escapes:
         return [
             group for group in self._graph.dead_ends()
             if self._exhausted.issuperset(group)
-            and not any(place in safe or place in self._graph.deadly or search.unfinished[place] for place in group)
+            and not any(place in safe or place in self._graph.fatal or search.unfinished[place] for place in group)
         ]  # fmt: skip
 
     def _escape(self, group: set[int], starts: list[int], is_trap: bool) -> Generator[None, None, bool]:
         known = len(self._graph.places)
         aimed = self._aimed_jumps(group, starts, _AIMED_FROM_TRAP if is_trap else _AIMED_FROM_ONE_WAY)
-        for trip in chain(aimed, self._blind_moves(starts) if is_trap else ()):
-            end = self._search.record(trip) if trip else None
+        for rollout in chain(aimed, self._blind_moves(starts) if is_trap else ()):
+            end = self._search.record(rollout) if rollout else None
             yield
-            if end and (is_trap if end.state.respawned else end.place < known and end.place not in group):
+            if end and (is_trap if end.last.respawn else end.place < known and end.place not in group):
                 return True
         return False
 
-    def _aimed_jumps(self, group: set[int], starts: list[int], most: int) -> Iterator[Trip | None]:
+    def _aimed_jumps(self, group: set[int], starts: list[int], most: int) -> Iterator[Rollout | None]:
         """At the nearest known places outside. None is a pause."""
         graph, jumper = self._graph, self._jumper
         rows = jumper.rows(starts)
@@ -81,20 +81,21 @@ class Escapes:
                 yield from jumper.attempts(origin, target)
             yield None
 
-    def _blind_moves(self, starts: list[int]) -> Iterator[Trip]:
+    def _blind_moves(self, starts: list[int]) -> Iterator[Rollout]:
         """Every kind of move in every direction, from the highest places and from others spread over the rest."""
-        search, pilot = self._search, self._search.pilot
+        search, bot = self._search, self._search.bot
         highest = sorted(starts, key=lambda place: -self._graph.position(place)[2])[: _MOST_BLIND_STARTS // 4]
         spread = starts[:: ceil(len(starts) / (_MOST_BLIND_STARTS - len(highest)))]
         for number, place in enumerate(dict.fromkeys(highest + spread)):
             origin = self._graph.places[place]
             for turn in range(_HEADINGS):
                 heading = round((turn + number * 0.382) * 360 / _HEADINGS % 360, 1)
-                trip = search.trip(origin)
-                trip.walk_along(heading, 2 * CELL, crouch=pilot.settings.use_crouch and (turn + number) % 2 == 1)
-                yield trip
-                trip = search.trip(origin)
-                if (turn + number) % 2:
-                    trip.run_up(heading, pilot.speed(False, fast=True))
-                trip.jump(heading, fast=True, tuck=pilot.settings.use_crouch and turn % 3 == 2)
-                yield trip
+                rollout = search.rollout(origin)
+                rollout.walk_along(heading, 2 * CELL, crouch=bot.can_duck and (turn + number) % 2 == 1)
+                yield rollout
+                for leap in bot.moveset.leaps:
+                    rollout = search.rollout(origin)
+                    if (turn + number) % 2:
+                        rollout.run_up(heading, bot.speed(False, fast=True))
+                    rollout.jump(heading, leap, fast=True, tuck=bot.can_duck and turn % 3 == 2)
+                    yield rollout

@@ -1,0 +1,257 @@
+"""Plays the controller from a saved state, with no input that a player with a gamepad could not give."""
+
+from math import dist, hypot, sqrt
+
+from ...ballistics import flight_time
+from ...motion.abilities.moveset import Leap, Moveset
+from ...motion.events import Respawned, Tick
+from ...motion.simulation import Simulation
+from ...motion.state import Command, PlayerState
+from ...motion.step import step
+from ...motion.volumes.links import TRANSIT, Links
+from ...vectors import Vec3, bearing, to_world
+from .graph import SearchNode, cell_of
+
+CAREFUL = 0.3  # Of the usual pace: slow enough to stop on a ledge's lip.
+_STOPPING_DISTANCE = 0.2  # The usual pace is held down so that a player on ice can still turn within a cell.
+_LONGEST_STRIDE = 0.1  # For one tick.
+_LONGEST_FLIGHT = 60.0  # Seconds.
+_HOP = 0.1  # Seconds.
+_STEERING_TICKS = 4
+_AT_REST = 0.25  # m/s
+
+
+def is_jump(command: Command, tick: Tick) -> bool:
+    """The same key takes a link."""
+    return command.jump and not TRANSIT.get(tick.state)
+
+
+class Bot:
+    """What all rollouts share: the simulation, what the player can do, and a count of the ticks."""
+
+    def __init__(self, sim: Simulation) -> None:
+        self.sim, self.motor, self.settings = sim, sim.motor, sim.settings
+        self.moveset = Moveset(sim.settings, sim.abilities)
+        self.reach, self.can_duck = self.moveset.reach, self.moveset.can("duck")
+        self.can_jump = self.moveset.can("take_off") and self.reach.launch_speed > 0
+        self.ways = [way for volume in sim.volumes if isinstance(volume, Links) for way in volume.ways]
+        self.ticks = 0
+        lowest = min([sim.motor.world.lowest, *(volume.lowest for volume in sim.volumes if volume.parts)])
+        # Below this a fall is certain to end in a respawn.
+        self.point_of_no_return = lowest - self.reach.extra_height - sim.settings.standing_height - 1.0
+        self.acceleration = max(sim.settings.ground_acceleration, 0.5)
+        self.usual_speed = min(sqrt(2 * self.acceleration * _STOPPING_DISTANCE), _LONGEST_STRIDE / sim.motor.dt)
+
+    def speed(self, crouched: bool, fast: bool = False) -> float:
+        settings = self.settings
+        return max(settings.crouch_speed if crouched else self.reach.speed if fast else settings.walk_speed, 0.1)
+
+
+class Rollout:
+    """The ticks played from one node. Once the player has respawned, every further move does nothing."""
+
+    def __init__(self, bot: Bot, origin: SearchNode) -> None:
+        self._bot, self.origin = bot, origin
+        self.last, self.state = origin.last, origin.state
+        self.commands: list[Command] = []
+        self.ticks: list[Tick] = []
+
+    @property
+    def states(self) -> list[PlayerState]:
+        return [tick.state for tick in self.ticks]
+
+    @property
+    def left_the_ground(self) -> bool:
+        return any(tick.state.footing is None for tick in self.ticks)
+
+    @property
+    def heading(self) -> float:
+        return self.commands[-1].heading if self.commands else 0.0
+
+    def node(self, count: int | None = None) -> SearchNode:
+        """After this many ticks, or after all."""
+        origin, commands = self.origin, self.commands[:count]
+        last = self.ticks[len(commands) - 1] if commands else origin.last
+        jumps = sum(map(is_jump, commands, self.ticks))
+        return SearchNode(
+            last, origin, tuple(commands), origin.ticks + len(commands), origin.jumps + jumps, origin.place
+        )
+
+    def play(self, command: Command) -> PlayerState:
+        if self.last.respawn is None:
+            self._bot.ticks += 1
+            self.last = step(self._bot.sim, self.state, command)
+            self.state = self.last.state
+            self.commands.append(command)
+            self.ticks.append(self.last)
+        return self.state
+
+    def rewind(self, count: int) -> None:
+        """Keeps this many ticks."""
+        del self.commands[count:], self.ticks[count:]
+        self.last = self.ticks[-1] if self.ticks else self.origin.last
+        self.state = self.last.state
+
+    def rewind_to_ground(self, begun: int, margin: int) -> None:
+        """If the player left the ground after tick `begun`, goes back to `margin` ticks before they did."""
+        airborne = (index for index in range(begun, len(self.ticks)) if self.ticks[index].state.footing is None)
+        if (first := next(airborne, None)) is not None:
+            self.rewind(max(begun, first - margin))
+
+    def _command(self, heading: float, push: float, fast: bool = False, crouch: bool = False) -> Command:
+        perform, command = self._bot.moveset.perform, Command(heading, (0.0, round(min(push, 1.0), 3)))
+        command = perform("sprint" if fast else "walk", command, self.last)
+        return perform("duck", command, self.last) if crouch else command
+
+    def walk_to(self, x: float, y: float, pace: float = 1.0, crouch: bool = False, thorough: bool = True) -> bool:
+        """True on drawing level with the point.
+
+        A walk that is not `thorough` follows a wall only to the next cell, and breaks off a long drop.
+        """
+        bot, state = self._bot, self.state
+        dx, dy = x - state.position[0], y - state.position[1]
+        distance, dt = hypot(dx, dy), bot.motor.dt
+        if distance < 0.01:
+            return True
+        full = bot.speed(crouch or state.crouched)
+        speed = min(full, pace * min(bot.usual_speed, bot.speed(False)))
+        seconds = 2 * distance / speed + 2 * speed / bot.acceleration + crouch * bot.settings.crouch_transition_time
+        command, stalled = self._command(bearing(dx, dy), speed / full, crouch=crouch), 0
+        home = cell_of(state.position)
+        for tick in range(1, int(seconds / dt) + 4):
+            before, state = self.last, self.play(command)
+            if state.footing is None or self.last.respawn:
+                self.land(command, patience=_LONGEST_FLIGHT if thorough else _HOP)
+                return False
+            to_x, to_y = x - state.position[0], y - state.position[1]
+            left = (to_x * dx + to_y * dy) / distance
+            if left < speed * dt / 2:
+                return True
+            if self.last.blocker:
+                moved = dist(before.state.position, state.position)
+                stuck = moved < 0.02 * speed * dt and before.state.height == state.height
+                stalled = stalled + 1 if stuck else 0
+                if stalled == 2 or (not thorough and before.blocker and cell_of(state.position) != home):
+                    break
+            elif tick % _STEERING_TICKS == 0 and left > 0.1:
+                heading = bearing(to_x, to_y)
+                if abs((heading - command.heading + 180) % 360 - 180) > 20 * pace:
+                    command = command._replace(heading=heading)
+        return False
+
+    def walk_along(self, heading: float, distance: float, pace: float = 1.0, crouch: bool = False) -> bool:
+        dx, dy = to_world(0.0, distance, heading)
+        return self.walk_to(self.state.position[0] + dx, self.state.position[1] + dy, pace, crouch)
+
+    def stop(self) -> None:
+        bot, settings = self._bot, self._bot.settings
+        heading = self.heading
+        for _ in range(10 * settings.player_fps):
+            speed = hypot(*self.state.velocity)
+            if speed < _AT_REST or self.state.footing is None:
+                return
+            # The lightest push brakes at the full acceleration, which on ice beats letting go.
+            self.play(self._command(heading, 0.0 if settings.ground_damping * speed > bot.acceleration else 0.001))
+
+    def crouch(self) -> None:
+        """Stops, and goes all the way down."""
+        self.stop()
+        bot, heading = self._bot, self.heading
+        for _ in range(int(bot.settings.crouch_transition_time / bot.motor.dt) + 1):
+            self.play(self._command(heading, 0.0, crouch=True))
+
+    def land(
+        self,
+        command: Command,
+        target: Vec3 | None = None,
+        wait: bool = False,
+        to_the_end: bool = False,
+        patience: float = _LONGEST_FLIGHT,
+        leap: Leap | None = None,
+    ) -> None:
+        """Flies until the player rests, respawns or hangs wedged. With `wait`, they rise before they steer.
+
+        A fall past everything counts as a respawn at once, unless it is played `to_the_end`, as a route's must be.
+        """
+        bot, fps = self._bot, self._bot.settings.player_fps
+        flown, anchor = 0, self.state.position
+        while self.last.respawn is None and (flown < patience * fps or TRANSIT.get(self.state)):
+            state = self.state
+            if state.footing:
+                self.stop()
+                if self.state.footing:
+                    return
+                command, target = command._replace(move=(0.0, 0.0)), None
+                continue
+            if state.mode == "link":
+                command, target, flown = command._replace(move=(0.0, 0.0)), None, 0
+            elif target and flown % _STEERING_TICKS == 0:
+                command = self._steer(command, target, wait)
+            state = self.play(leap.control(command, self.last) if leap else command)
+            if state.position[2] < bot.point_of_no_return and not to_the_end:
+                self.last = self.ticks[-1] = Tick(state, [Respawned("fall", state.last_stood)])
+            flown += 1
+            if flown % fps == 0:
+                if dist(anchor, self.state.position) < 0.005:
+                    return
+                anchor = self.state.position
+
+    def step_off(self) -> None:
+        """Creeps the way that the round foot leans, which in a small hole is toward its middle."""
+        bot = self._bot
+        push = 0.5 * CAREFUL * min(1.0, bot.usual_speed / bot.speed(False))
+        for _ in range(bot.settings.player_fps):
+            footing = self.state.footing
+            if footing is None:
+                self.land(self._command(self.heading, 0.0))
+            if footing is None or footing.contact.on_face:
+                return
+            self.play(self._command(bearing(*footing.contact.normal[:2]), push))
+
+    def run_up(self, heading: float, speed: float, overrun: float = 0.0) -> None:
+        """Backs away, and passes the same spot at speed. With an `overrun`, goes on to the last of the ground."""
+        bot, (x, y, _), begun = self._bot, self.state.position, len(self.commands)
+        room = speed**2 / (2 * bot.acceleration) + 0.2
+        if not self.walk_along(heading + 180, room):
+            self.rewind_to_ground(begun, round(0.15 * bot.settings.player_fps))
+        dx, dy = to_world(0.0, 1.0, heading)
+        command = self._command(heading, speed / bot.speed(False, fast=True), fast=True)
+        seconds = (room + overrun) / speed + 2 * (speed + bot.usual_speed) / bot.acceleration
+        for _ in range(int(seconds / bot.motor.dt) + 2):
+            count, state = len(self.commands), self.play(command)
+            past = (state.position[0] - x) * dx + (state.position[1] - y) * dy
+            if state.footing is None or self.last.respawn or (self.last.blocker and past > -0.05):
+                self.rewind(count)
+                return
+            if past >= overrun:
+                return
+
+    def jump(self, heading: float, leap: Leap, fast: bool = False, tuck: bool = False) -> None:
+        """Holds forward all the way. With `tuck` the player crouches in the air."""
+        self._take_off(self._command(heading, 1.0, fast))
+        self.land(self._command(heading, 1.0, fast, tuck), leap=leap)
+
+    def jump_to(self, target: Vec3, leap: Leap, tuck: bool = False, wait: bool = False) -> None:
+        heading = bearing(target[0] - self.state.position[0], target[1] - self.state.position[1])
+        self._take_off(self._command(heading, 0.0 if wait and self._bot.can_jump else 1.0, fast=True))
+        self.land(self._command(heading, 1.0, True, tuck), target, wait, leap=leap)
+
+    def _take_off(self, command: Command) -> None:
+        if self._bot.can_jump:
+            self.play(self._bot.moveset.perform("take_off", command, self.last))
+            return
+        for _ in range(self._bot.settings.player_fps // 2):  # A player who cannot jump can still run off an edge.
+            if self.play(command).footing is None:
+                return
+
+    def _steer(self, command: Command, target: Vec3, wait: bool) -> Command:
+        bot, state = self._bot, self.state
+        dx, dy, rise = (to - at for to, at in zip(target, state.position, strict=True))
+        if wait and state.velocity[2] > 1.0 and rise > bot.reach.ledge_catch:
+            return command._replace(move=(0.0, 0.001))
+        # Aiming to be early makes up for the time that speeding up takes.
+        seconds = max(0.7 * flight_time(state.velocity[2], bot.settings.gravity, rise), 0.1)
+        cap = max(bot.speed(state.crouched, fast=True), state.takeoff_speed)
+        push, distance = max(0.001, hypot(dx, dy) / seconds / cap), hypot(dx, dy)
+        heading = bearing(dx, dy) if distance > 0.02 else command.heading
+        return self._command(heading, push, fast=True, crouch=command.crouch)

@@ -1,0 +1,59 @@
+"""What an audit is asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..collision import World
+from ..motion.simulation import Simulation
+from ..motion.volumes.volume import Volume
+from ..settings import Settings
+from ..vectors import Vec3
+
+DEFAULT_TICKS = 3_000_000
+_SLACK = 0.35  # A box that is drawn around a hole also holds its rim, and one on the floor holds the feet.
+
+
+class Budget(NamedTuple):
+    ticks: int = DEFAULT_TICKS
+    seconds: float | None = None  # An audit that this cuts short is not repeatable.
+
+
+class Goal(NamedTuple):
+    name: str
+    position: Vec3
+
+
+class IntendedBox(NamedTuple):
+    """Whatever is found in it is intended."""
+
+    name: str
+    matrix: Array  # Places the cube from -1 to 1.
+
+    def holds(self, point: Vec3) -> bool:
+        linear = self.matrix[:3, :3]
+        local = np.linalg.solve(linear, np.array(point) - self.matrix[:3, 3])
+        return bool((np.abs(local) <= 1 + _SLACK / np.linalg.norm(linear, axis=0)).all())
+
+
+@dataclass(frozen=True)
+class AuditInput:
+    """Everything that an audit's result depends on, besides the registered abilities."""
+
+    world: World
+    settings: Settings
+    spawn: Vec3
+    goals: Sequence[Goal] = ()
+    volumes: Sequence[Volume] = ()
+    intended: Sequence[IntendedBox] = ()
+    budget: Budget = field(default_factory=Budget)
+    scale: float | None = None  # Metres per unit of the level file, for the routes to carry.
+
+    def simulation(self) -> Simulation:
+        return Simulation(self.world, self.settings, self.volumes)
+
+    def is_intended(self, point: Vec3) -> bool:
+        return any(box.holds(point) for box in self.intended)
