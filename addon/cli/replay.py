@@ -2,36 +2,30 @@
 
 from argparse import Namespace
 
-from .. import values
+import bpy
+
+from ..blender.level_files import open_level
+from ..blender.object_body import body_problem
+from ..blender.scene_settings import read_settings
+from ..blender.stage import Stage
+from ..blender.units import metres_per_unit
 from ..errors import InputError
-from . import host
+from ..formats.route import read_route, trace_entry, write_trace
 from .console import warn
-from .options import chosen_preset, parse_sets
+from .host import silenced
+from .options import check_not_an_input, chosen_preset, chosen_scale, parse_sets
+from .summary import Summary
 
 
 def replay(options: Namespace) -> int:
-    from ..formats.route import LEAST_SCALE, MOST_SCALE, read_route, trace_entry, write_trace
-    from .summary import Summary
-
-    for source in (options.level, options.route, options.preset):
-        if source and options.trace and options.trace.resolve() == source.resolve():
-            raise InputError(f"--trace would overwrite {source}")
-    scale = None if options.scale is None else values.number("--scale", options.scale, LEAST_SCALE, MOST_SCALE)
-    flags = parse_sets(options.set)
+    check_not_an_input("--trace", options.trace, [options.level, options.route, options.preset])
+    scale, flags = chosen_scale(options), parse_sets(options.set)
     route, warnings = read_route(options.route)
     animate = flags.get("play_animation", route.animate)
     if preset := chosen_preset(options):
         flags = preset.changes | flags
 
-    with host.silenced():
-        import bpy
-
-        from ..blender.level_files import open_level
-        from ..blender.object_body import body_problem
-        from ..blender.scene_settings import read_settings
-        from ..blender.stage import Stage
-        from ..blender.units import metres_per_unit
-
+    with silenced():
         open_level(options.level)
         scene = bpy.context.scene
         settings = read_settings(scene, {**route.settings, **flags})

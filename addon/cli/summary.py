@@ -1,26 +1,23 @@
 """A few lines on how a replay went."""
 
 from math import dist
-from typing import TYPE_CHECKING
 
+from ..blender.level.reader import Level
 from ..motion import Command, RouteStep, Triggers
 from ..motion.blockage import find_blockage
 from ..motion.character import Character
 from ..motion.modes import MODES
 from ..vectors import Vec3
 
-if TYPE_CHECKING:
-    from ..blender.level.reader import Level
-
 _MOST_LISTED = 5
 _RESPAWNS = {"fall": "Fell out of the level from", "kill": "Killed by {}, coming from", "crush": "Crushed by {} at"}
 
 
 class Summary:
-    def __init__(self, level: "Level") -> None:
+    def __init__(self, level: Level) -> None:
         self._triggers = Triggers(level.triggers)
         self._entered: dict[str, None] = {}
-        self._mishaps: list[str] = []
+        self._respawns: list[str] = []
         self._ticks, self._seconds, self._metres = 0, 0.0, 0.0
         self._position: Vec3 | None = None
         self._command = Command()
@@ -31,7 +28,7 @@ class Summary:
         self._ticks += 1
         self._seconds += player.motor.dt
         if respawn := player.last.respawn:
-            self._mishaps.append(f"{_RESPAWNS[respawn.cause].format(respawn.by)} {_point(respawn.origin)}")
+            self._respawns.append(f"{_RESPAWNS[respawn.cause].format(respawn.by)} {_point(respawn.origin)}")
         elif not step.teleport:
             self._metres += dist(state.position, self._position or state.home)
         self._position, self._command = state.position, step.command
@@ -45,9 +42,9 @@ class Summary:
         ]
         if blockage := find_blockage(player.motor, player.last, self._command):
             lines.append(f"Blocked. {blockage.message}")
-        lines += self._mishaps[:_MOST_LISTED]
-        if len(self._mishaps) > _MOST_LISTED:
-            lines.append(f"Respawned {len(self._mishaps) - _MOST_LISTED} more times")
+        lines += self._respawns[:_MOST_LISTED]
+        if len(self._respawns) > _MOST_LISTED:
+            lines.append(f"Respawned {len(self._respawns) - _MOST_LISTED} more times")
         if self._entered:
             lines.append("Entered triggers: " + ", ".join(self._entered))
         return "\n".join(lines)

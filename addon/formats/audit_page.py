@@ -85,16 +85,8 @@ def _map(report: Report, comparison: tuple[Side, Side] | None) -> str:
     parts.append(_pin(report.spawn, "S", "spawn", "Spawn"))
     parts += [_pin(goal.position, "G", "goal" if route else "error", goal.name) for goal, route in report.goals]
     for number, finding in reversed(list(enumerate(report.findings, 1))):
-        parts.append(
-            _pin(
-                finding.position,
-                str(number),
-                _tone(finding),
-                finding.message,
-                f' data-finding="{number}"',
-                report.pin_slots[number - 1],
-            )
-        )
+        link, slot = f' data-finding="{number}"', report.pin_slots[number - 1]
+        parts.append(_pin(finding.position, str(number), _tone(finding), finding.message, link, slot))
     parts.append(
         f'<path class="bar" d="M{left + margin:.2f},{base:.2f}h{bar}"/><text class="bar" font-size="{1.3 * unit:.3f}" '
         f'x="{left + margin + bar + unit / 2:.2f}" y="{base:.2f}">{bar} m; +Y is up</text>'

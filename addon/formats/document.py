@@ -1,7 +1,7 @@
 """What all of our files share: a format, a version, and keys that may be spelled loosely."""
 
 import difflib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import values
 from ..errors import InputError
-from ..settings import Settings, specs_of
+from ..settings import Settings, SettingSpec, specs_of
 
 _MOST_WARNINGS = 20
 
@@ -63,8 +63,12 @@ class Reader:
 
     def settings(self, where: str, content: Any) -> dict[str, Any]:
         specs = specs_of(Settings)
-        given = self.fields(where, content, specs)
-        return {name: values.setting_value(specs[name], value, f"{where}.{name}") for name, value in given.items()}
+        return checked(self.fields(where, content, specs), specs, f"{where}.")
+
+
+def checked(given: Mapping[str, Any], specs: Mapping[str, SettingSpec], prefix: str) -> dict[str, Any]:
+    """Checks and converts the values that have a spec, and leaves out the others."""
+    return {key: values.setting_value(specs[key], value, prefix + key) for key, value in given.items() if key in specs}
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """The preset file: a named set of settings."""
 
-import json
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -67,12 +65,6 @@ def preset_text(preset: Preset) -> str:
     if preset.scenery:
         content["scenery"] = asdict(preset.scenery)
     return json_text(content, ("controller", "weather", "scenery"))
-
-
-def settings_text(settings: Mapping[str, Any]) -> str:
-    """One setting to a line, so that a change shows as one line in version control."""
-    lines = [f'\n    "{name}": {json.dumps(value, allow_nan=False)}' for name, value in settings.items()]
-    return "{" + ",".join(lines) + "\n  }"
 
 
 def write_preset(path: Path, preset: Preset) -> None:

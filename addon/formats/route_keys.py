@@ -15,16 +15,18 @@ def _key(kind: Kind, default: Any, low: float = 0, high: float = 0, **more: Any)
     return SettingSpec(kind, default, "", "", "", low=low, high=high, **more)
 
 
-POSITION = _key("vector", (0, 0, 0), -1e7, 1e7, unit="m")
+_POSITION = _key("vector", (0, 0, 0), -1e7, 1e7, unit="m")
 PLACEMENT = _key("vector", (0, 0, 0, 0), -1e7, 1e7)  # X, Y, Z and heading.
 ROUTE_KEYS = {
-    "spawn": POSITION,
+    "spawn": _POSITION,
     "scale": _key("number", 1, 1e-6, 1e6),
     "animate": _key("switch", False),
     "start_frame": _key("integer", 1, -1e6, 1e6),
 }
-# One for each field of `motion.Command`, which is not imported because the schema must work without bpy.
-COMMAND_KEYS = {
+STEP_KEYS = {
+    "ticks": _key("integer", 0, 0, MOST_TICKS),
+    "teleport": _POSITION,
+    # The rest are the fields of `motion.Command`, which is not imported because the schema must work without bpy.
     "heading": _key("number", 0, -1e9, 1e9),
     "move": _key("vector", (0, 0), -1e6, 1e6),
     **dict.fromkeys(("run", "crouch", "jump", "fly"), _key("switch", False)),
@@ -35,4 +37,3 @@ COMMAND_KEYS = {
     "turn": _key("number", 0, -1, 1),
     "wind": _key("vector", (0, 0), -1e4, 1e4, unit="m/s"),
 }
-STEP_KEYS = {"ticks": _key("integer", 0, 0, MOST_TICKS), **COMMAND_KEYS, "teleport": POSITION}

@@ -29,7 +29,6 @@ def record(properties: Mapping[str, Schema], *required: str) -> Schema:
 
 
 def declared(declaration: type) -> Schema:
-    """The schema of any dataclass of declared settings."""
     return record({name: _setting(spec) for name, spec in specs_of(declaration).items()})
 
 

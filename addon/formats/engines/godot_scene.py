@@ -16,9 +16,10 @@ def scene_text(header: dict[str, Any], sections: dict[str, dict[str, Any]], scri
         "floor_constant_speed": True,  # Footfall measures speed along the slope.
     }
     metadata = {f"metadata/footfall_{key}": header[key] for key in ("format", "version", "name", "not_expressed")}
+    source = re.sub(r'["\\]', r"\\\g<0>", script)  # It keeps its lines, for version control.
     blocks = (
         ["[gd_scene load_steps=3 format=3]"],
-        ['[sub_resource type="GDScript" id="GDScript_player"]', *_properties({"script/source": script})],
+        ['[sub_resource type="GDScript" id="GDScript_player"]', f'script/source = "{source}"'],
         [
             '[sub_resource type="CapsuleShape3D" id="CapsuleShape3D_player"]',
             *_properties({"resource_local_to_scene": True, **sections[SHAPE]}),  # Crouching resizes it.
@@ -44,12 +45,5 @@ def _placed(position: tuple[float, float, float]) -> str:
 
 
 def _properties(properties: dict[str, Any]) -> list[str]:
-    """Godot reads JSON's numbers, strings and objects. Only our own script keeps its lines, for version control."""
-    return [
-        f"{name} = " + ('"' + re.sub(r'["\\]', r"\\\g<0>", value) + '"' if name == "script/source" else _literal(value))
-        for name, value in properties.items()
-    ]
-
-
-def _literal(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    """Godot reads JSON's numbers, strings and objects."""
+    return [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in properties.items()]
