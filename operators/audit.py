@@ -13,7 +13,7 @@ from ..addon.blender.audit.results import SceneAudit, last_audit
 from ..addon.blender.gpu.space import redraw_viewports
 from ..addon.blender.scene_presets import user_path
 from ..addon.blender.scene_settings import PROFILE_ITEMS, read_settings
-from ..addon.blender.walk.session import Session
+from ..addon.blender.walk.session import running_session
 from ..addon.errors import InputError
 from ..addon.formats.engines import import_preset, profile_preset
 from ..addon.formats.preset import Preset
@@ -54,7 +54,7 @@ class AuditShell(Reporting):
             self.cancel(context)
             self.report({"INFO"}, "The audit was cancelled")
             return {"CANCELLED"}
-        if event.type != "TIMER" or Session.current:
+        if event.type != "TIMER" or running_session():
             return {"PASS_THROUGH"}
         try:
             ended = self._audit.advance(_SLICE_SECONDS)

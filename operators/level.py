@@ -14,7 +14,7 @@ from ..addon.blender.scene_settings import read_settings
 from ..addon.blender.selection import select_only
 from ..addon.blender.spawns import add_marker
 from ..addon.blender.units import to_metres
-from ..addon.blender.walk.session import Session
+from ..addon.blender.walk.session import last_walk
 from ..addon.errors import InputError
 from . import ids
 from .adding import Adding
@@ -55,7 +55,7 @@ class FOOTFALL_OT_spawn_add(Adding, Operator):
         if view and self.options.is_invoke:
             level, settings = read_level(scene, context.view_layer), read_settings(scene)
             if not has_floor(to_metres(scene.cursor.location, level.scale), level, settings):
-                last = Session.last_walks.get(scene.session_uid)
+                last = last_walk(scene)
                 end = last.end if last and last.end and has_floor(last.end.position, level, settings) else None
                 with suppress(InputError):
                     start = end or choose_start("VIEW", scene, view, level, settings, None)

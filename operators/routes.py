@@ -7,7 +7,7 @@ from bpy.types import Context, Event, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..addon.blender.scene_presets import user_path
-from ..addon.blender.walk.session import LastWalk, Session
+from ..addon.blender.walk.session import LastWalk, last_walk, set_last_walk
 from ..addon.errors import InputError
 from . import ids
 from .adding import Editing
@@ -34,7 +34,7 @@ def _read(operator: Any) -> "Route":
 
 
 def _last_route(context: Context) -> "Route":
-    last = Session.last_walks.get(context.scene.session_uid)
+    last = last_walk(context.scene)
     if last is None:
         raise InputError("There is no route yet: walk, or open a saved one")
     return last.route
@@ -78,7 +78,7 @@ class FOOTFALL_OT_route_open(Reporting, Operator, ImportHelper):
         return set(ImportHelper.invoke(self, context, event))
 
     def run(self, context: Context) -> None:
-        Session.last_walks[context.scene.session_uid] = LastWalk(_read(self))
+        set_last_walk(context.scene, LastWalk(_read(self)))
         self.report({"INFO"}, f"Opened {self.filepath}")
 
 

@@ -9,7 +9,7 @@ from bpy.types import Context, Event, Operator
 
 from ..addon.blender.scene_settings import STARTS
 from ..addon.blender.selection import select_only
-from ..addon.blender.walk.session import Session
+from ..addon.blender.walk.session import Session, running_session
 from ..addon.errors import InputError
 from . import ids
 from .reporting import Reporting, Result
@@ -28,7 +28,7 @@ class WalkShell(Reporting):
 
     @classmethod
     def poll(cls: Any, context: Context) -> bool:
-        if Session.current:
+        if running_session():
             cls.poll_message_set("A walk is already running")
             return False
         cls.poll_message_set("Walking needs a 3D viewport")

@@ -2,7 +2,7 @@
 
 from bpy.types import Context, Panel
 
-from ..addon.blender.walk.session import Session
+from ..addon.blender.walk.session import last_walk
 from ..addon.settings import Settings
 from ..operators import ids
 from .rows import Sidebar
@@ -13,7 +13,7 @@ class FOOTFALL_PT_route(Sidebar, Panel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
-        layout, last = self.layout, Session.last_walks.get(context.scene.session_uid)
+        layout, last = self.layout, last_walk(context.scene)
         rate = last.route.settings.get("player_fps", Settings.player_fps) if last else 1
         layout.label(text=f"{last.route.ticks / rate:.1f} s recorded" if last else "Each walk is recorded")
         files, actions = layout.row(align=True), layout.column(align=True)

@@ -7,7 +7,7 @@ import pytest
 
 from footfall.addon.blender.spawns import add_marker
 from footfall.addon.blender.walk.readout import display_lines
-from footfall.addon.blender.walk.session import LastWalk, Session
+from footfall.addon.blender.walk.session import LastWalk, set_last_walk
 from footfall.addon.motion import Command, Route, RouteStep
 from support.driving import Driver
 from support.scenes import add_box, add_collection, add_mesh, add_object
@@ -161,7 +161,7 @@ def test_every_mode_runs_and_the_pointer_drags_or_says_why_not(odd):
 
 def test_the_tools_that_add_things_add_them_or_say_why_not(odd):
     ops = bpy.ops.footfall
-    Session.last_walks[odd.session_uid] = LastWalk(Route((0, 0, 0), [RouteStep(30, Command(move=(0, 1)))]))
+    set_last_walk(odd, LastWalk(Route((0, 0, 0), [RouteStep(30, Command(move=(0, 1)))])))
     for each in bpy.context.view_layer.objects:
         each.select_set(True)
     for target in ("OBJECTS", "MATERIALS", "COLLECTIONS"):

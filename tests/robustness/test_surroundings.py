@@ -11,7 +11,7 @@ import bpy
 import pytest
 
 import footfall
-from footfall.addon.blender.walk.session import LastWalk, Session
+from footfall.addon.blender.walk.session import LastWalk, set_last_walk
 from footfall.addon.motion import Route
 from support.scenes import add_mesh
 from support.shapes import slab
@@ -50,7 +50,7 @@ def test_a_read_only_folder_is_named_and_keeps_its_files(scene, operator, name, 
     bpy.ops.footfall.spawn_add()
     scene.footfall.audit.budget = 1000
     bpy.ops.footfall.audit()
-    Session.last_walks[scene.session_uid] = LastWalk(Route((0, 0, 0)))
+    set_last_walk(scene, LastWalk(Route((0, 0, 0))))
     folder, export = Path(tempfile.mkdtemp()), getattr(bpy.ops.footfall, operator)
     try:
         export(filepath=str(folder / name), **arguments)

@@ -45,7 +45,7 @@ def in_viewport():
 
 
 def session():
-    return module("addon.blender.walk.session").Session.current
+    return module("addon.blender.walk.session").running_session()
 
 
 def walk():

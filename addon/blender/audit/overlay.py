@@ -15,7 +15,7 @@ from mathutils import Vector
 from ...audit.report import ACCESS, COMPARED_COLOURS, Finding, Spot
 from ..gpu.canvas import BACKDROP, Canvas, Colour
 from ..gpu.space import fill_shader, in_metres, line_shader
-from ..walk.session import Session
+from ..walk.session import running_session
 from .results import SceneAudit, chosen_finding, last_audit
 
 _WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
@@ -51,7 +51,7 @@ def _draw_scene() -> None:
         for _, colour in _legend(context, audit):
             if batch := _floors[audit].get(colour):
                 batch.draw(fill_shader(_rgba(colour, 0.7)))
-    if (finding := chosen_finding(context)) and not Session.current:
+    if (finding := chosen_finding(context)) and not running_session():
         with in_metres(audit.scale, see_through=True):
             crosses = np.array([(-1, -1, 0), (1, 1, 0), (-1, 1, 0), (1, -1, 0)]) * 0.12
             _draw_lines("LINES", (np.array(finding.extent)[:, None] + crosses).reshape(-1, 3), _tone(finding))
@@ -67,7 +67,7 @@ def _draw_lines(kind: Any, points: Any, colour: Colour) -> None:
 def _draw_labels() -> None:
     context = bpy.context
     audit = _shown(context)
-    if audit is None or Session.current:
+    if audit is None or running_session():
         return
     canvas, chosen, pixel = Canvas(), chosen_finding(context), context.preferences.system.ui_scale
     for number, finding in sorted(

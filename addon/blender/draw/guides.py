@@ -10,7 +10,7 @@ from ..gpu.space import draw_lines, in_metres, redraw_viewports
 from ..scene_settings import read_settings
 from ..spawns import placement_of
 from ..units import metres_per_unit
-from ..walk.session import Session
+from ..walk.session import last_walk, running_session
 
 _BODY, _EYE, _WALK, _RUN, _TRAIL = (1, 1, 1), (0.2, 0.9, 1), (0.6, 1, 0.2), (1, 0.6, 0.1), (1, 0.85, 0.1)
 _MOST_TRAIL_POINTS = 5000
@@ -23,7 +23,7 @@ def _draw() -> None:
         return
     if context.window_manager.footfall_show_trail:
         _draw_trail(context)
-    if Session.current is None and context.scene.footfall.show_spawn_preview:
+    if running_session() is None and context.scene.footfall.show_spawn_preview:
         for marker in {context.scene.footfall.spawn_marker, context.active_object}:
             if marker and marker.footfall_spawn and marker.visible_get(viewport=context.space_data):
                 _draw_player_at(marker, context)
@@ -58,7 +58,7 @@ def _draw_trail(context: Context) -> None:
     from ...vectors import UP, add_scaled
     from . import figures
 
-    last = Session.last_walks.get(context.scene.session_uid)
+    last = last_walk(context.scene)
     if last:
         stride = sum(map(len, last.trail)) // _MOST_TRAIL_POINTS + 1
         lines = [point for stretch in last.trail for point in figures.polyline([*stretch[::stride], stretch[-1]])]

@@ -4,17 +4,18 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import bpy
 from bpy.app import handlers
-from bpy.types import Context, Event, SpaceView3D, Window
+from bpy.types import Context, Event, Scene, SpaceView3D, Window
 
 from ...controls import clashes
 from ...controls.sdl import close_gamepads, gamepads
 from ...vectors import Vec3
 from ..object_body import body_problem
 from ..registration import registration
+from ..runtime import runtime
 from ..scene_settings import read_settings
 from .census import Census
 from .viewport import Viewport
@@ -33,10 +34,25 @@ class LastWalk(NamedTuple):
     end: "Start | None" = None
 
 
-class Session:
-    current: ClassVar["Session | None"] = None
-    last_walks: ClassVar[dict[int, LastWalk]] = {}  # By scene. Kept out of the file, which a walk must not change.
+class _Walks:
+    def __init__(self) -> None:
+        self.running: Session | None = None
+        self.last: dict[int, LastWalk] = {}  # By scene. Kept out of the file, which a walk must not change.
 
+
+def running_session() -> "Session | None":
+    return runtime[_Walks].running
+
+
+def last_walk(scene: Scene) -> LastWalk | None:
+    return runtime[_Walks].last.get(scene.session_uid)
+
+
+def set_last_walk(scene: Scene, walk: LastWalk) -> None:
+    runtime[_Walks].last[scene.session_uid] = walk
+
+
+class Session:
     def __init__(self, context: Context, start: "str | Start | Route") -> None:
         """Begins a walk. `start` is one of the panel's choices, a place, or a route to play."""
         from ...motion import Route
@@ -53,11 +69,11 @@ class Session:
             self._take_the_window(context, undo)
             self._show()
             self._undo = undo.pop_all()
-        Session.current = self
+        runtime[_Walks].running = self
 
     @property
     def is_running(self) -> bool:
-        return Session.current is self
+        return running_session() is self
 
     def _set_the_stage(self, context: Context, start: "str | Start | Route", undo: ExitStack) -> None:
         from ...motion import Route
@@ -79,7 +95,7 @@ class Session:
         if isinstance(start, Route):
             start = Start(start.spawn, start.steps[0].command.heading if start.steps else 0.0)
         elif isinstance(start, str):
-            last = self.last_walks.get(self._scene_id)
+            last = last_walk(scene)
             start = choose_start(start, scene, context.space_data.region_3d, stage.level, settings, last and last.end)
         if camera:
             start = replace(start, pitch=pitch_of(camera))
@@ -141,10 +157,10 @@ class Session:
         from .walk import Start
 
         if self.is_running:
-            Session.current = None
+            runtime[_Walks].running = None
             walk = self.walk
             end = Start(walk.state.last_stood, walk.look.heading, walk.look.pitch)
-            self.last_walks[self._scene_id] = LastWalk(self._played or walk.route, walk.trail, end)
+            runtime[_Walks].last[self._scene_id] = LastWalk(self._played or walk.route, walk.trail, end)
             with self._undo, suppress(KeyError, ReferenceError):  # What was being dragged may have been deleted.
                 self.interface.lose_focus()
 
@@ -187,14 +203,14 @@ def _draw_hints(layout: Any, hints: list[tuple[str, str]]) -> None:
 
 @handlers.persistent
 def _end_walk(*_: Any) -> None:
-    if Session.current:
-        Session.current.end()
+    if running_session():
+        running_session().end()
 
 
 @handlers.persistent
 def _abandon_walk(*_: Any) -> None:
     """Its edits are about to go, along with the data that they were made to."""
-    if session := Session.current:
+    if session := running_session():
         session.end()
         session.interface.journal.forget()
 
@@ -202,7 +218,7 @@ def _abandon_walk(*_: Any) -> None:
 @handlers.persistent
 def _forget_walks(*_: Any) -> None:
     _abandon_walk()
-    Session.last_walks.clear()
+    runtime[_Walks].last.clear()
 
 
 def _shut_down() -> None:
