@@ -17,10 +17,8 @@ from ..addon.blender.walk.session import running_session
 from ..addon.errors import InputError
 from ..addon.formats.engines import import_preset, profile_preset
 from ..addon.formats.preset import Preset
-from . import audit_findings
-from . import audit_ids as ids
+from . import audit_findings, ids
 from .adding import Adding
-from .ids import COMPARE_PROFILE
 from .paths import beside_blend, path_property
 from .reporting import Reporting, Result
 
@@ -106,7 +104,7 @@ def _comparison(context: Context, rival: Preset) -> SceneAudit:
 
 
 class FOOTFALL_OT_audit_compare_profile(AuditShell, Operator):
-    bl_idname = COMPARE_PROFILE
+    bl_idname = ids.COMPARE_PROFILE
     bl_label = "Compare with Engine's Player"
     bl_description = "Audit with the scene's settings and with this player, and show what only one of them reaches"
 
@@ -123,7 +121,7 @@ class FOOTFALL_OT_audit_compare_profile(AuditShell, Operator):
 
 
 class FOOTFALL_OT_audit_compare(AuditShell, Operator):
-    bl_idname = ids.COMPARE
+    bl_idname = ids.AUDIT_COMPARE
     bl_label = "Compare with Preset"
     bl_description = "Audit with the scene's settings and with a preset's, and show what only one of them reaches"
 
@@ -149,7 +147,7 @@ class FOOTFALL_OT_audit_compare(AuditShell, Operator):
 
 
 class FOOTFALL_OT_audit_continue(AuditShell, Operator):
-    bl_idname = ids.CONTINUE
+    bl_idname = ids.AUDIT_CONTINUE
     bl_label = "Audit Level"
     bl_description = "Run the comparison that has just been set up"
     bl_options = {"INTERNAL"}
@@ -162,7 +160,7 @@ class FOOTFALL_OT_audit_continue(AuditShell, Operator):
 
 
 class FOOTFALL_OT_audit_export(Reporting, Operator):
-    bl_idname = ids.EXPORT
+    bl_idname = ids.AUDIT_EXPORT
     bl_label = "Save Report"
     bl_description = "Save the last audit as a page with a map (.html), or as a report that can be a baseline (.json)"
 

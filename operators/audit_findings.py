@@ -11,7 +11,7 @@ from ..addon.blender.audit.results import chosen_finding, last_audit
 from ..addon.blender.gpu.space import redraw_viewports
 from ..addon.blender.scene_settings import read_settings
 from ..addon.blender.units import to_metres
-from . import audit_ids as ids
+from . import ids
 from .reporting import Reporting
 from .walk import WalkShell
 

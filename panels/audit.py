@@ -8,8 +8,7 @@ from ..addon.audit.report import Finding
 from ..addon.blender.audit.results import SceneAudit, chosen_finding, last_audit
 from ..addon.blender.level.passages import link_problem
 from ..addon.blender.spawns import active_marker
-from ..operators import audit_ids as ids
-from ..operators.ids import COMPARE_PROFILE, SPAWN_ADD
+from ..operators import ids
 from .rows import Sidebar, SubPanel, paragraph
 
 
@@ -42,9 +41,9 @@ class FOOTFALL_MT_compare(Menu):
 
     def draw(self, context: Context) -> None:
         self.layout.operator_context = "INVOKE_DEFAULT"
-        self.layout.operator_enum(COMPARE_PROFILE, "profile")
+        self.layout.operator_enum(ids.COMPARE_PROFILE, "profile")
         self.layout.separator()
-        self.layout.operator(ids.COMPARE, text="Preset File...", icon="FILEBROWSER")
+        self.layout.operator(ids.AUDIT_COMPARE, text="Preset File...", icon="FILEBROWSER")
 
 
 class FOOTFALL_PT_audit(Sidebar, Panel):
@@ -56,13 +55,13 @@ class FOOTFALL_PT_audit(Sidebar, Panel):
             layout.progress(factor=running.job.progress, text=running.job.current.stage)
             layout.label(text=f"{running.job.current.places:,} places. Esc cancels")
         elif active_marker(context.scene) is None:
-            layout.operator(SPAWN_ADD, text="Add a Spawn to Audit From", icon="ADD")
+            layout.operator(ids.SPAWN_ADD, text="Add a Spawn to Audit From", icon="ADD")
         else:
             row = layout.row(align=True)
             row.scale_y = 1.4
             row.operator(ids.AUDIT, icon="VIEWZOOM")
             row.menu("FOOTFALL_MT_compare", text="", icon="ARROW_LEFTRIGHT")
-            row.operator(ids.EXPORT, text="", icon="EXPORT")
+            row.operator(ids.AUDIT_EXPORT, text="", icon="EXPORT")
         if audit:
             _draw_summary(layout, context, audit)
             _draw_findings(layout, context)

@@ -4,8 +4,9 @@ from typing import Any
 
 from bpy.types import Context, Panel, UILayout
 
-from ..addon.blender.level.cache import CACHE
+from ..addon.blender.level.cache import LevelCache
 from ..addon.blender.level.reader import last_level
+from ..addon.blender.runtime import runtime
 from ..operators import ids
 from .main import scale_rows
 from .rows import Sidebar, SubPanel, paragraph
@@ -25,7 +26,7 @@ class FOOTFALL_PT_collision(Sidebar, Panel):
             paragraph(layout, context, "Walk or refresh to list what is skipped.")
             return
         column = layout.column(align=True)
-        column.active = not CACHE.is_stale
+        column.active = not runtime[LevelCache].is_stale
         column.label(text=f"{level.triangle_count:,} triangles collide")
         column.label(text="Skipped:" if level.skipped else "Nothing was skipped")
         for index, (reason, names) in enumerate(level.skipped.items()):

@@ -1,7 +1,6 @@
 """Everything that touches bpy: properties, reading the level, the running walk and the overlays."""
 
-from . import audit, export_on_save, marks, preferences, scene_settings, scenery, weather
-from .draw import guides
+from . import audit, export_on_save, guides, marks, preferences, scene_settings, scenery, weather
 from .level import cache
 from .level import overlay as collision_overlay
 from .registration import registration

@@ -21,9 +21,10 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 import footfall
-from footfall.addon.blender.level.cache import CACHE
+from footfall.addon.blender.level.cache import LevelCache
 from footfall.addon.blender.level.reader import read_level
 from footfall.addon.blender.level_files import open_empty_file
+from footfall.addon.blender.runtime import runtime
 from footfall.addon.blender.scene_settings import read_settings
 from footfall.addon.blender.stage import Stage
 from footfall.addon.collision import World
@@ -133,7 +134,7 @@ def walk_after(edit):
 
 def bytes_held():
     """By Python and numpy, after a run across the scene."""
-    CACHE.clear()
+    runtime[LevelCache].clear()
     tracemalloc.start()
     run_across()
     gc.collect()
@@ -174,13 +175,21 @@ def measure():
     open_empty_file()
     large_scene.build()
     first = seconds(start_walk)
-    level = CACHE.level
+    level = runtime[LevelCache].level
     distinct = sum(map(len, {body.mesh for body in level.world.bodies}))
     print(f"{level.triangle_count:,} triangles, {distinct:,} of them distinct, in {len(level.world.bodies):,} bodies\n")
 
     yield "A second walk", ms(walk_after(select)), "50 ms"
-    yield "A walk after one object is moved", f"{ms(walk_after(move))}, {CACHE.level.meshes_read} meshes read", "0 read"
-    yield "A walk after one mesh is edited", f"{ms(walk_after(reshape))}, {CACHE.level.meshes_read} read", "1 read"
+    yield (
+        "A walk after one object is moved",
+        f"{ms(walk_after(move))}, {runtime[LevelCache].level.meshes_read} meshes read",
+        "0 read",
+    )
+    yield (
+        "A walk after one mesh is edited",
+        f"{ms(walk_after(reshape))}, {runtime[LevelCache].level.meshes_read} read",
+        "1 read",
+    )
     times = run_across()
     yield f"The worst of {len(times):,} ticks from corner to corner", ms(max(times)), "16 ms"
     large, small = side_by_side(level.world, tenth)

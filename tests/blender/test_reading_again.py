@@ -5,7 +5,8 @@ import random
 import bpy
 import pytest
 
-from footfall.addon.blender.level.cache import CACHE
+from footfall.addon.blender.level.cache import LevelCache
+from footfall.addon.blender.runtime import runtime
 from support.large_scene import scattering
 from support.scenes import add_box, add_collection, add_mesh, add_object, level
 from support.shapes import slab
@@ -87,7 +88,7 @@ def test_after_any_edits_it_matches_a_first_reading(scene, seed):
         for _ in range(3):
             edit(rng, scene)
             updated = described(level())
-        CACHE.clear()
+        runtime[LevelCache].clear()
         assert updated == described(level())
 
 

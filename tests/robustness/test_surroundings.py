@@ -11,6 +11,8 @@ import bpy
 import pytest
 
 import footfall
+from footfall.addon.blender.level.cache import LevelCache
+from footfall.addon.blender.runtime import runtime
 from footfall.addon.blender.walk.session import LastWalk, set_last_walk
 from footfall.addon.motion import Route
 from support.scenes import add_mesh
@@ -74,7 +76,7 @@ def census():
         "menus": [len(menu._dyn_ui_initialize()) for menu in menus],
         "keys": [len(each.keymap_items) for each in keymaps.keymaps] if keymaps else None,
         "sections": len(footfall.addon.blender.preferences.FootfallPreferences.sections),
-        "listeners": len(footfall.addon.blender.level.cache.CACHE.listeners),
+        "listeners": len(runtime[LevelCache].listeners),
     }
 
 

@@ -17,9 +17,10 @@ from ...errors import InputError
 from ...formats.preset import Preset
 from ...settings import Settings, specs_of
 from ..gpu.space import redraw_viewports
-from ..level.cache import CACHE
+from ..level.cache import LevelCache
 from ..level.reader import last_level, read_level
 from ..registration import registration
+from ..runtime import runtime
 from ..scene_settings import read_settings
 from ..windows import is_running
 from .audit_input import link_warnings, read_audit_input
@@ -45,7 +46,7 @@ class SceneAudit:
         audit_input = read_audit_input(scene, level, read_settings(scene))
         self.job = Job(audit_input, scene.footfall.preset_name, (rival.name, rival.settings) if rival else None)
         self.scale, self.scene_id = level.scale, scene.session_uid
-        self.level_changed = self.needs_check = False
+        self.level_changed, self._checked_revision = False, -1
         self._warnings, self._fingerprint = link_warnings(scene), _fingerprint(audit_input)
         self._steps = self.job.steps()
 
@@ -55,7 +56,7 @@ class SceneAudit:
         return all(time.perf_counter() < deadline for _ in self._steps)
 
     def publish(self, context: Context) -> None:
-        SceneAudit.last, self.needs_check = self, True
+        SceneAudit.last = self
         self.job.report.warnings += self._warnings
         manager = context.window_manager
         manager.footfall_findings.clear()
@@ -67,7 +68,7 @@ class SceneAudit:
 
     def out_of_date(self, scene: Scene) -> str:
         """For a panel, which may not read the level itself and so has that done a moment later."""
-        if self.needs_check and not bpy.app.timers.is_registered(_check_level):
+        if self._checked_revision != runtime[LevelCache].revision and not bpy.app.timers.is_registered(_check_level):
             bpy.app.timers.register(_check_level, first_interval=_QUIET_SECONDS)
         try:
             settings_changed = _movement(read_settings(scene)) != _movement(self.job.audit_input.settings)
@@ -79,8 +80,8 @@ class SceneAudit:
 
     def check_level(self, context: Context) -> None:
         scene = context.scene
-        level = (not CACHE.is_stale and last_level(scene)) or read_level(scene, context.view_layer)
-        self.needs_check = False
+        level = (not runtime[LevelCache].is_stale and last_level(scene)) or read_level(scene, context.view_layer)
+        self._checked_revision = runtime[LevelCache].revision
         try:
             self.level_changed = (
                 _fingerprint(read_audit_input(scene, level, self.job.audit_input.settings)) != self._fingerprint
@@ -133,11 +134,6 @@ def _check_level() -> float | None:
     return None
 
 
-def _note_change() -> None:
-    if SceneAudit.last:
-        SceneAudit.last.needs_check = True
-
-
 @handlers.persistent
 def _apply_marks(*_: Any) -> None:
     for scene in bpy.data.scenes:
@@ -152,7 +148,7 @@ def _forget(*_: Any) -> None:
 
 register, unregister = registration(
     hooks=(
-        (CACHE.listeners, _note_change), (handlers.load_pre, _forget), (handlers.undo_post, _apply_marks),
+        (handlers.load_pre, _forget), (handlers.undo_post, _apply_marks),
         (handlers.redo_post, _apply_marks),
     ),
     timers=(_check_level,), cleanup=_forget,

@@ -8,6 +8,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
+from ... import figures
 from ...controls.cyclic import Cyclic
 from ...motion.modes.flight_model import Craft
 from ...motion.modes.helicopter import CRAFT, PARKED
@@ -16,7 +17,7 @@ from ...vectors import UP, Vec3, add_scaled
 from ..gpu.canvas import BACKDROP, Canvas
 from ..gpu.space import draw_lines, in_metres
 from ..walk.walk import Walk
-from . import figures, helicopter_model
+from . import helicopter_model
 from .helicopter_model import Model
 
 _TURNS_A_SECOND = 2.3  # Slower than a real one, which would strobe.

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from ... import figures
 from ...arrays import Array
 from ...collision import Body, Mesh
 from ...vectors import Vec3
 from ..gpu.space import draw_lines, in_metres
-from . import figures
 
 _ORANGE = (1.0, 0.65, 0.15)
 _MOST_TRIANGLES = 40_000  # Beyond this, and beyond the next, boxes stand in.

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from ... import figures
 from ...collision import Triangle
+from ...figures import Lines
 from ...motion.motor.ground_move import onto_slope
 from ...vectors import UP, Vec3, add_scaled, scaled, to_world, view_direction
 from ..gpu.space import draw_lines, in_metres
 from ..walk.walk import Walk
-from . import figures
-from .figures import Lines
 
 _NEAR = 0.25
 _MOST_TRIANGLES = 300

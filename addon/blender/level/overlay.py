@@ -15,9 +15,10 @@ from ...collision import Body, Mesh
 from ...settings.declare import ALL_LAYERS
 from ..gpu.space import fill_shader, in_metres, redraw_viewports
 from ..registration import stop_timer
+from ..runtime import runtime
 from ..units import to_metres
 from ..windows import is_running
-from .cache import CACHE
+from .cache import LevelCache
 from .reader import Level, last_level, read_level
 
 MOST_BODIES = 2000  # Only the nearest are drawn, since each one costs two draw calls from Python.
@@ -35,11 +36,11 @@ class _Overlay:
     def switch(self, on: bool) -> None:
         if on and not self._handle:
             self._handle = SpaceView3D.draw_handler_add(self._draw, (), "WINDOW", "POST_VIEW")
-            CACHE.listeners.append(_refresh_soon)
-            CACHE.note_change()
+            runtime[LevelCache].listeners.append(_refresh_soon)
+            runtime[LevelCache].note_change()
         elif self._handle and not on:
             SpaceView3D.draw_handler_remove(self._handle, "WINDOW")
-            CACHE.listeners.remove(_refresh_soon)
+            runtime[LevelCache].listeners.remove(_refresh_soon)
             stop_timer(_refresh)
             self._handle = None
             self._batches.clear()
@@ -98,7 +99,7 @@ def _refresh() -> float | None:
     # Reading reveals hidden proxies for a moment, which must not happen under a running transform.
     if is_running("TRANSFORM", "FOOTFALL"):
         return _QUIET_SECONDS
-    if CACHE.is_stale or last_level(context.scene) is None:
+    if runtime[LevelCache].is_stale or last_level(context.scene) is None:
         read_level(context.scene, context.view_layer)
     redraw_viewports()
     return None

@@ -9,9 +9,10 @@ from bpy.types import Depsgraph, Object
 from ...arrays import Array
 from ...collision import Body
 from ...collision.body import FARTHEST
-from .cache import CACHE
 from .meshes import Parts, material_marks, read_parts
 from .rules import GEOMETRY_TYPES, Rules, Verdict
+
+PartsByObject = dict[int, dict[Hashable, Parts]]  # By the session_uid of the object that they came from.
 
 
 @dataclass(slots=True)
@@ -27,11 +28,12 @@ class Copies:
 
 
 class Reading:
-    def __init__(self, rules: Rules, scale: float) -> None:
+    def __init__(self, rules: Rules, scale: float, cached: PartsByObject) -> None:
+        self._cached = cached
         self.rules = rules
         self.scale = scale
         self.by_owner: dict[Object, list[Copies]] = {}
-        self.parts: dict[int, dict[Hashable, Parts]] = {}
+        self.parts: PartsByObject = {}
         self.meshes_read = 0
         self._shared: dict[Hashable, Parts] = {}
 
@@ -127,7 +129,7 @@ class Reading:
     def _parts_of(self, evaluated: Object, source: Object, verdict: Verdict) -> Parts:
         marks = material_marks(evaluated)
         key = (evaluated.data.as_pointer(), marks, verdict.convex)
-        parts = self._shared.get(key) or CACHE.parts.get(source.session_uid, {}).get(key)
+        parts = self._shared.get(key) or self._cached.get(source.session_uid, {}).get(key)
         if parts is None:
             parts = read_parts(evaluated, marks, verdict.convex)
             self.meshes_read += 1

@@ -14,10 +14,11 @@ from ...collision import Body, Contact, World
 from ...motion.riding import MovingBodies
 from ...settings import Settings
 from ...vectors import Vec3
-from ..level.cache import CACHE
+from ..level.cache import LevelCache
 from ..level.reader import Level, Reading, read_level
 from ..level.reveal import is_plain_mesh, may_have_geometry, revealed
 from ..level.rules import Rules
+from ..runtime import runtime
 from .rigid_bodies import RigidBodies, simulated_objects
 from .unkeyed import animated_paths, keeping_unkeyed_edits
 
@@ -125,12 +126,12 @@ class Animation:
     def _read_moving(self) -> list[Body]:
         for each in self._switching:
             self._rules.follow_visibility(each)
-        reading, depsgraph = Reading(self._rules, self._scale), self._view_layer.depsgraph
+        reading, depsgraph = Reading(self._rules, self._scale, runtime[LevelCache].parts), self._view_layer.depsgraph
         if self._owners_are_plain:
             reading.add_objects(depsgraph, sorted(filter(is_plain_mesh, self._owners), key=lambda each: each.name))
         else:
             reading.add_all(depsgraph, self._hidden, self._owners)
-        CACHE.parts.update(reading.parts)
+        runtime[LevelCache].parts.update(reading.parts)
         before = {body.identity: body.mesh for body in self.level.world.moving}
         bodies, seen = [body for body in reading.solids if self._moves(body)], Counter[tuple[str, str]]()
         for body in bodies:

@@ -15,7 +15,8 @@ from bpy.types import Depsgraph, Scene, ViewLayer
 from ...errors import InputError
 from ...formats.weather import WeatherPreset
 from ...weather.playback import LATEST, Cue, Moment, Playback
-from ..level.cache import CACHE
+from ..level.cache import LevelCache
+from ..runtime import runtime
 from ..units import metres_per_unit
 from . import borrowing, rig, viewers
 from .channels import Channels
@@ -117,13 +118,13 @@ class Preview:
     def writing(self, view_layer: ViewLayer) -> Iterator[None]:
         """Evaluates our changes apart from the user's, so that nothing takes them for an edit of the level."""
         view_layer.update()
-        before = self.is_writing, CACHE.is_reading
-        self.is_writing = CACHE.is_reading = True
+        before = self.is_writing, runtime[LevelCache].is_reading
+        self.is_writing = runtime[LevelCache].is_reading = True
         try:
             yield
             view_layer.update()
         finally:
-            self.is_writing, CACHE.is_reading = before
+            self.is_writing, runtime[LevelCache].is_reading = before
 
     def rearrange(self, scene: Scene, survey: bool) -> None:
         view_layer, stage = viewers.view_layer_of(scene), stage_of(scene)

@@ -5,12 +5,15 @@ from typing import Any
 import bpy
 from bpy.types import Context, Object, SpaceView3D, WindowManager
 
-from ...errors import InputError
-from ..gpu.space import draw_lines, in_metres, redraw_viewports
-from ..scene_settings import read_settings
-from ..spawns import placement_of
-from ..units import metres_per_unit
-from ..walk.session import last_walk, running_session
+from .. import figures
+from ..errors import InputError
+from ..motion.abilities.moveset import Moveset
+from ..vectors import UP, add_scaled, scaled, view_direction
+from .gpu.space import draw_lines, in_metres, redraw_viewports
+from .scene_settings import read_settings
+from .spawns import placement_of
+from .units import metres_per_unit
+from .walk.session import last_walk, running_session
 
 _BODY, _EYE, _WALK, _RUN, _TRAIL = (1, 1, 1), (0.2, 0.9, 1), (0.6, 1, 0.2), (1, 0.6, 0.1), (1, 0.85, 0.1)
 _MOST_TRAIL_POINTS = 5000
@@ -30,8 +33,6 @@ def _draw() -> None:
 
 
 def _draw_player_at(marker: Object, context: Context) -> None:
-    from ...vectors import UP, add_scaled, scaled, view_direction
-    from . import figures
 
     try:
         settings = read_settings(context.scene)
@@ -48,15 +49,20 @@ def _draw_player_at(marker: Object, context: Context) -> None:
             _EYE,
             2.0,
         )
-        if settings.use_jump:
-            draw_lines(figures.jump_arc(feet, heading, settings.walk_speed, settings), _WALK, 2.0)
-        if settings.use_jump and settings.use_run:
-            draw_lines(figures.jump_arc(feet, heading, settings.run_speed, settings), _RUN, 2.0)
+        moves = Moveset(settings)
+        if moves.can("take_off"):
+            draw_lines(
+                figures.jump_arc(feet, heading, moves.plain.reach._replace(speed=settings.walk_speed), radius / 2),
+                _WALK,
+                2.0,
+            )
+        if moves.can("take_off") and moves.can("sprint"):
+            draw_lines(
+                figures.jump_arc(feet, heading, moves.reach._replace(speed=settings.run_speed), radius / 2), _RUN, 2.0
+            )
 
 
 def _draw_trail(context: Context) -> None:
-    from ...vectors import UP, add_scaled
-    from . import figures
 
     last = last_walk(context.scene)
     if last:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from itertools import pairwise, product
 from math import cos, hypot, pi, radians, sin, tan
 
-from ...collision import Body, Contact
-from ...settings import Settings
-from ...vectors import UP, Vec3, add, add_scaled, scaled, to_world, view_direction
+from .collision import Body, Contact
+from .motion.abilities.ability import Reach
+from .vectors import UP, Vec3, add, add_scaled, scaled, to_world, view_direction
 
 Lines = list[Vec3]
 _AROUND = [2 * pi * step / 32 for step in range(33)]
@@ -69,11 +69,8 @@ def frustum(eye: Vec3, heading: float, pitch: float, fov: float, depth: float) -
     return polyline([*corners, corners[0]]) + [end for corner in corners for end in (eye, corner)]
 
 
-def jump_arc(feet: Vec3, heading: float, speed: float, settings: Settings) -> Lines:
-    ahead, flight = view_direction(heading, 0.0), 2 * settings.jump_power / settings.gravity
-    times = (flight * step / 32 for step in range(33))
-    arc = [
-        add_scaled(add_scaled(feet, ahead, speed * t), UP, (settings.jump_power - settings.gravity * t / 2) * t)
-        for t in times
-    ]
-    return polyline(arc) + ring(arc[-1], settings.capsule_radius / 2)
+def jump_arc(feet: Vec3, heading: float, reach: Reach, radius: float) -> Lines:
+    """A leap over level ground, with a ring where it lands."""
+    ahead, shares = scaled(view_direction(heading, 0.0), reach.distance()), (step / 32 for step in range(33))
+    arc = [add_scaled(add_scaled(feet, ahead, share), UP, 4 * reach.height * share * (1 - share)) for share in shares]
+    return polyline(arc) + ring(arc[-1], radius)
