@@ -5,6 +5,7 @@ from footfall.addon.blender.scene_settings import write_settings
 from footfall.addon.gym import plan_gym, tour
 from footfall.addon.motion import play
 from footfall.addon.settings import Settings
+from support.abilities import DoubleJump, registered
 from support.scenes import level
 
 UNREAL = Settings(
@@ -31,3 +32,12 @@ def test_the_added_gym_is_labelled_coloured_and_as_passable_as_it_says(scene, un
     for station in gym.stations:
         in_lane = [(y - station.y, z) for x, y, z in places if abs(x - station.x) < 0.1]
         assert any(y > station.finish and z > station.finish_height - 0.01 for y, z in in_lane) == station.passable
+
+
+def test_a_registered_ability_gets_stations_at_its_limits():
+    with registered(DoubleJump()):
+        stations = plan_gym(Settings()).stations
+    for title, plain in (("Double up", "Jump up"), ("Double across", "Jump across")):
+        own, known = ([each for each in stations if each.name.startswith(name)] for name in (title, plain))
+        assert [each.passable for each in own] == [True, False]
+        assert float(own[0].name.split()[2]) > float(known[1].name.split()[2]) + 1.5

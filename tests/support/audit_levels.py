@@ -85,7 +85,7 @@ def replay(route, audit_input):
     return list(play(route, World(audit_input.world.bodies), Settings(**route.settings), audit_input.volumes))
 
 
-def _floor_around(yard, x0, y0, x1, y1):
+def floor_around(yard, x0, y0, x1, y1):
     far = yard.far
     parts = (-HALF, 0, x0, far), (x1, 0, HALF, far), (x0, 0, x1, y0), (x0, y1, x1, far)
     yard.add("Beyond", *(ground(*part) for part in parts))
@@ -95,7 +95,7 @@ def hole(yard, faulty):
     radius = yard.settings.capsule_radius
     half = radius * (yard.random.uniform(1.15, 2) if faulty else 0.7)
     x, y = yard.random.uniform(-0.8, 0.8), yard.random.uniform(1.2, 1.8)
-    _floor_around(yard, x - half, y - half, x + half, y + half)
+    floor_around(yard, x - half, y - half, x + half, y + half)
     yard.fault_at = (x, y, 0)
 
 
@@ -116,7 +116,7 @@ def low_fence(yard, faulty):
 def pit(yard, faulty):
     depth = yard.settings.jump_height + (0.6 if faulty else 0.1)
     corners = [(-0.9, 0.6), (0.9, 0.6), (0.9, 2.4), (-0.9, 2.4)]
-    _floor_around(yard, *corners[0], *corners[2])
+    floor_around(yard, *corners[0], *corners[2])
     sides = (sheet(a, b, -depth, 0) for a, b in zip(corners, corners[1:] + corners[:1], strict=True))
     yard.add("Pit", ground(*corners[0], *corners[2], -depth), *sides)
     yard.fault_at = (0, 1.5, -depth)
@@ -160,6 +160,20 @@ def slope(yard, faulty):
 
 def flipped(yard, faulty):
     yard.add("Beyond", yard.parts["Beyond"][:, :: -1 if faulty else 1])
+
+
+def cluttered(seed):
+    """Crates, shelves and a ramp at random, before an end wall that some of them let the player over."""
+    yard = Yard(seed, far=6.0)
+    uniform = yard.random.uniform
+    yard.add("End", sheet((-HALF, 6), (HALF, 6), high=uniform(2.5, 6)))
+    for number in range(6):
+        x, y, top = uniform(-HALF, 1), uniform(0, 5), uniform(0.2, 3.2)
+        bottom = yard.random.choice((0, top - 0.1))
+        yard.add(f"Crate {number}", block((x, y, bottom), (x + uniform(0.3, 1), y + uniform(0.3, 1), top)))
+    x, y, top = uniform(-HALF, 1), uniform(0, 3), uniform(0.5, 2.5)
+    yard.add("Ramp", quad((x, y, 0), (x + 1, y, 0), (x + 1, y + 2, top), (x, y + 2, top)))
+    return yard
 
 
 def planted(plan, seed, faulty=True, **settings):

@@ -1,0 +1,128 @@
+"""Footfall for scripts and other add-ons. This is the only Python surface that grows. See docs/api.md.
+
+Metres, seconds and degrees, with Z up. Bad input raises `InputError`, whose message names the cause.
+"""
+
+import atexit
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+from bpy.types import Scene, ViewLayer
+
+from .. import register, unregister
+from .audit.input import Budget, Goal
+from .audit.report import Finding, Report
+from .audit.run import Audit
+from .blender import level_files
+from .blender.audit.audit_input import read_audit_input
+from .blender.audit.intended import apply_marks
+from .blender.level import reader
+from .blender.level.reader import Level
+from .blender.scene_presets import scene_preset
+from .blender.scene_settings import read_settings
+from .blender.stage import Stage
+from .errors import InputError
+from .formats import audit_report, engines
+from .formats import route as route_files
+from .formats.engines import Export, profile_preset
+from .formats.preset import Preset
+from .motion.abilities import register_ability, unregister_ability
+from .motion.abilities.ability import Ability, Manoeuvre, Obstacle, Reach
+from .motion.events import Blocked, Event, HitCeiling, Respawned, Stepped, Tick, Turned
+from .motion.motor.motor import Motor
+from .motion.route import Route, RouteStep
+from .motion.simulation import Simulation
+from .motion.spawning import spawn as _spawn
+from .motion.state import Command, PlayerState, Slot
+from .motion.step import step
+from .settings import Settings
+from .vectors import Vec3
+
+__all__ = [
+    "Ability", "Blocked", "Budget", "Command", "Event", "Export", "Finding", "Goal", "HitCeiling", "InputError",
+    "Level", "Manoeuvre", "Motor", "Obstacle", "PlayerState", "Preset", "Reach", "Report", "Respawned", "Route",
+    "RouteStep", "Settings", "Simulation", "Slot", "Stepped", "Tick", "Turned", "audit", "export_preset", "open_level",
+    "profile_preset", "read_level", "read_preset", "read_route", "read_settings", "register_ability", "replay",
+    "scene_preset", "spawn", "step", "unregister_ability", "write_report", "write_route",
+]  # fmt: skip
+
+
+def open_level(path: str | Path) -> Scene:
+    """Opens a .blend, .glb, .gltf, .obj or .fbx file in place of the current one. A .blend's scripts never run."""
+    if not bpy.app.background:
+        raise InputError("open_level would discard the file that is open in this window; use bpy.context.scene")
+    if not hasattr(Scene, "footfall"):  # From pip, where no add-on has been enabled.
+        register()
+        atexit.register(_unregister_at_exit)
+    level_files.open_level(Path(path))
+    return bpy.context.scene
+
+
+def read_level(scene: Scene, scale: float | None = None) -> Level:
+    """What collides in a scene, and its markers. `scale` is metres per Blender unit, if not the scene's own."""
+    return reader.read_level(scene, _view_layer(scene), scale)
+
+
+def spawn(sim: Simulation, position: Vec3) -> PlayerState:
+    """A new player, at rest at a position or at the nearest one that has room."""
+    x, y, z = map(float, position)
+    return _spawn(sim.motor, (x, y, z))
+
+
+def replay(scene: Scene, route: Route) -> Iterator[Tick]:
+    """Each tick of a route, with the scene's settings under the route's own. The scene is put back at the end."""
+    settings = read_settings(scene, route.settings)
+    with Stage(scene, _view_layer(scene), route.scale, route.animate, route.start_frame) as stage:
+        yield from map(stage.player(settings, route.spawn).play, route.one_by_one())
+
+
+def audit(
+    scene: Scene,
+    *,
+    settings: Settings | None = None,
+    spawn: Vec3 | None = None,
+    goals: Sequence[Goal] = (),
+    budget: Budget | None = None,
+    scale: float | None = None,
+) -> Report:
+    """What is not given comes from the scene. `goals` add to the scene's, or replace those of the same name."""
+    level = read_level(scene, scale)
+    audit_input = read_audit_input(scene, level, settings or read_settings(scene), spawn, goals)
+    report = Audit(replace(audit_input, budget=budget or audit_input.budget)).run()
+    apply_marks(scene, report, level.scale)
+    return report
+
+
+def read_preset(path: str | Path) -> Preset:
+    """A preset, an engine's JSON, or a UNIGINE .prop."""
+    return engines.import_preset(Path(path))
+
+
+def export_preset(path: str | Path, preset: Preset, engine: str = "footfall") -> Export:
+    """Writes a preset, or its translation for "godot", "unity", "unreal" or "unigine"."""
+    return engines.export_preset(Path(path), preset, engine)
+
+
+def read_route(path: str | Path) -> tuple[Route, list[str]]:
+    """The route, and the warnings from reading it."""
+    return route_files.read_route(Path(path))
+
+
+def write_route(path: str | Path, route: Route) -> None:
+    route_files.write_route(Path(path), route)
+
+
+def write_report(path: str | Path, report: Report) -> None:
+    audit_report.write_report(Path(path), report)
+
+
+def _unregister_at_exit() -> None:
+    """bpy 4.5 crashes as Python ends if an add-on is still registered."""
+    if hasattr(Scene, "footfall"):
+        unregister()
+
+
+def _view_layer(scene: Scene) -> ViewLayer:
+    return bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]

@@ -1,0 +1,121 @@
+"""For each mechanism of the search, a level whose result is right with it and wrong without it."""
+
+from itertools import count
+
+import numpy as np
+import pytest
+
+from footfall.addon import api
+from footfall.addon.audit.explore.escapes import Escapes
+from footfall.addon.audit.explore.jumper import Jumper
+from footfall.addon.audit.explore.walker import Walker
+from footfall.addon.audit.run import Audit
+from footfall.addon.motion.volumes.kill import KillVolumes
+from footfall.addon.settings import Settings
+from support import audit_levels as levels
+from support.abilities import DoubleJump, registered
+from support.audit_levels import FAR, HALF, NEAR, Yard, ground, planted, sheet
+from support.shapes import block
+
+
+def kinds(report):
+    return [finding.kind for finding in report.findings]
+
+
+def tower():
+    """Only a running jump from its top carries over the end wall, which is too far off to be aimed at."""
+    yard = Yard(0, far=29.0)
+    yard.add(
+        "Walls",
+        *(sheet((x, NEAR), (x, 29), high=130) for x in (-HALF, HALF)),
+        sheet((-HALF, NEAR), (HALF, NEAR), high=130),
+    )
+    yard.add("Floor", block((-HALF, NEAR, 0), (HALF, 0, 120)))
+    return kinds(yard.audit(spawn=yard.at(0, -1, 120))) == ["fall", "trap"]
+
+
+def notch():
+    """A V-shaped gap in a wall has no level edge to aim at."""
+    yard, bottom = Yard(0), (0, FAR, 0.6)
+    sides = [((x, FAR, -9), bottom, (x, FAR, 4)) for x in (-HALF, HALF)]
+    yard.add("End", np.array([*sides, ((-HALF, FAR, -9), (HALF, FAR, -9), bottom)], float))
+    return kinds(yard.audit()) == ["fall"]
+
+
+def laser_over_a_pit():
+    """Jumping into the laser is a way out, and nothing leads the search to try that."""
+    yard = Yard(0)
+    yard.add("Beyond", ground(-HALF, 0, HALF, FAR, -4), sheet((-HALF, 0), (HALF, 0), high=0))
+    laser = yard.body("Laser", block((-HALF, 2, -1.2), (HALF, FAR, -1)))
+    return kinds(yard.audit(volumes=[KillVolumes([laser])])) == []
+
+
+def floating_platform():
+    yard = Yard(0, goal=(0, 1.5, 1.9))
+    yard.add("Platform", block((-0.5, 1, 1.8), (0.5, 2, 1.9)))
+    return kinds(yard.audit()) == []
+
+
+def tight_doorway():
+    return "gap_too_narrow" in kinds(planted(levels.doorway, 0).audit())
+
+
+def beam():
+    yard = Yard(1, Settings(use_jump=False), far=9.0, goal=(0, 8, 0))
+    yard.add("Beyond", block((0.3, 0, -0.2), (0.36, 7, 0)), ground(-HALF, 7, HALF, 9))
+    return kinds(yard.audit()) == ["fall"]
+
+
+def tight_hole():
+    yard = Yard(2, Settings(use_jump=False))
+    levels.floor_around(yard, -0.33, 1, 0.33, 1.66)
+    return kinds(yard.audit()) == ["fall"]
+
+
+@pytest.mark.parametrize(
+    ("is_right", "owner", "mechanism"),
+    [
+        (tower, Walker, "_jump_off"),
+        (notch, Walker, "_jump_over"),
+        (laser_over_a_pit, Escapes, "_blind_moves"),
+        (floating_platform, Jumper, "_jump_into"),
+        (tight_doorway, Walker, "_enter"),
+        (beam, Walker, "_follow_beam"),
+        (tight_hole, Walker, "_go_over"),
+    ],
+)
+def test_the_result_needs_its_mechanism(is_right, owner, mechanism, monkeypatch):
+    assert is_right()
+    monkeypatch.setattr(owner, mechanism, lambda *_: iter(()))
+    assert not is_right(), "this level no longer tests its mechanism"
+
+
+def test_a_finding_whose_route_does_not_replay_is_left_out_and_said():
+    class Unrepeatable(DoubleJump):
+        calls = count()
+
+        def speed(self, settings, state, command, speed):
+            return speed + next(self.calls) * 1e-7
+
+    with registered(Unrepeatable()):
+        report = Audit(planted(levels.hole, 0).audit_input()).run()
+    assert (report.findings, report.complete) == ([], False)
+    assert "fall at" in report.warnings[0] and "did not replay" in report.warnings[0]
+
+
+@pytest.mark.parametrize(("height", "found"), [(3.0, ["fall"]), (4.2, [])])
+def test_a_registered_ability_is_used(height, found):
+    yard = Yard(0)
+    yard.add("End", sheet((-HALF, FAR), (HALF, FAR), high=height))
+    assert kinds(yard.audit()) == []
+    with registered(DoubleJump()):
+        assert kinds(yard.audit()) == found
+
+
+def test_an_ability_that_the_audit_cannot_use_is_named():
+    class Grapple(api.Ability):
+        name = "Grapple"
+
+    with registered(Grapple()):
+        report = Audit(Yard(0).audit_input()).run()
+    assert not report.complete and "Grapple" in report.warnings[0]
