@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..collision import World
+from ..collision import Body, World
 from ..motion.simulation import Simulation
 from ..motion.volumes.volume import Volume
 from ..settings import Settings
@@ -25,6 +25,15 @@ class Budget(NamedTuple):
 class Goal(NamedTuple):
     name: str
     position: Vec3
+    owner: tuple[str, ...] = ()  # Names the goal's own meshes: see `owns`.
+
+    def owns(self, body: Body) -> bool:
+        """Whether a body is part of the goal, so that to touch it is to reach the goal.
+
+        A scene object's name, such as "Chest", matches `Body.owner`: the object's mesh and all that it instances.
+        One mesh of an instance is matched by its `Body.label`, such as "Chest in Room.001".
+        """
+        return body.owner in self.owner or body.label in self.owner
 
 
 class IntendedBox(NamedTuple):
@@ -51,6 +60,8 @@ class AuditInput:
     intended: Sequence[IntendedBox] = ()
     budget: Budget = field(default_factory=Budget)
     scale: float | None = None  # Metres per unit of the level file, for the routes to carry.
+    warnings: Sequence[str] = ()  # Sentences from reading the level, for the report to repeat.
+    missing: Sequence[str] = ()  # The same about parts that could not be read, which make the verdict inconclusive.
 
     def simulation(self) -> Simulation:
         return Simulation(self.world, self.settings, self.volumes)

@@ -12,6 +12,7 @@ from .checks import KINDS
 from .input import Goal
 
 Access = Literal["walk", "crouch", "jump", "one_way"]
+Verdict = Literal["pass", "fail", "inconclusive"]
 
 # Okabe and Ito's colours, which stay apart under colour blindness.
 ACCESS: dict[Access, tuple[str, str]] = {
@@ -77,6 +78,13 @@ class Report:
     goals: list[GoalResult] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    level_is_whole: bool = True
+
+    @property
+    def verdict(self) -> Verdict:
+        if any(finding.fails for finding in self.findings):
+            return "fail"
+        return "pass" if self.complete and self.level_is_whole else "inconclusive"
 
     @cached_property
     def pin_slots(self) -> list[int]:

@@ -59,6 +59,8 @@ class Audit:
             if node and not proof:
                 _note_failed_replay(report, f"goal {goal.name}")
             report.goals.append(GoalResult(goal, proof[0] if proof else None))
+        report.warnings += [*found.input.missing, *found.input.warnings]
+        report.level_is_whole = not found.input.missing
         self.report, self.progress = report, 1.0
 
     def _add_finding(self, report: Report, kind: FindingKind, candidate: CandidateFinding) -> Work:

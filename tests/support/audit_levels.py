@@ -73,7 +73,8 @@ class Yard:
     def audit(self, **changes):
         audit_input = self.audit_input(**changes)
         report = Audit(audit_input).run()
-        assert not report.warnings
+        assert report.verdict != "pass" or report.warnings == list(audit_input.warnings)
+        assert not any("did not replay" in warning for warning in report.warnings)
         for finding in report.findings:
             *earlier, last = replay(finding.route, audit_input)
             assert not any(state.respawned for state in earlier)
