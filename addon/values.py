@@ -1,9 +1,12 @@
 """Checks single values from files and flags. Every message says what was given and what is allowed."""
 
+import difflib
 import math
 import re
+from collections.abc import Collection, Mapping
 from typing import Any
 
+from .errors import InputError
 from .errors import refusal as refusal
 from .errors import shown as shown
 from .settings import SettingSpec
@@ -52,6 +55,38 @@ def text(field: str, value: Any) -> str:
     if not isinstance(value, str) or re.search("[\0\ud800-\udfff]", value):
         raise refusal(field, value, "text")
     return value
+
+
+def identifier(field: str, value: Any, longest: int = 60) -> str:
+    if not isinstance(value, str) or not value.strip() or len(value) > longest or not value.isprintable():
+        raise refusal(field, value, f"a name of 1 to {longest} characters")
+    return value
+
+
+def items(field: str, value: Any) -> list[tuple[str, Any]]:
+    """A list's items, each after the name of its field."""
+    if not isinstance(value, list | tuple):
+        raise refusal(field, value, "a list")
+    return [(f"{field}[{index}]", item) for index, item in enumerate(value)]
+
+
+def mapping(field: str, value: Any) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping):
+        raise refusal(field, value, "an object")
+    return value
+
+
+def record(field: str, value: Any, required: Collection[str], optional: Collection[str] = ()) -> Mapping[str, Any]:
+    """An object with these keys and no others: a misspelt key would otherwise be ignored."""
+    given, known = mapping(field, value), [*required, *optional]
+    for key in given:
+        if key not in known:
+            nearest = difflib.get_close_matches(str(key)[:60], known, n=1, cutoff=0)[0]
+            raise InputError(f'{field} has the unknown key {shown(key)}; the nearest is "{nearest}"')
+    for key in required:
+        if key not in given:
+            raise InputError(f"{field}.{key} is missing")
+    return given
 
 
 def setting_value(spec: SettingSpec, value: Any, field: str = "") -> Any:

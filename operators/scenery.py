@@ -1,13 +1,14 @@
 """Adding walls, floors, rooms and the sky box."""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, cast
 
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty
-from bpy.types import Collection, Context, Event, Object, Operator
+from bpy.types import Collection, Context, Event, Object, Operator, SpaceView3D
 
 from ..addon.blender.properties import stored_property
-from ..addon.blender.scenery import sky_box
-from ..addon.blender.scenery.properties import scene_scenery
+from ..addon.blender.scenery import rooms, sky_box
+from ..addon.blender.scenery.settings import apply_scenery, scene_scenery, scenery_of
 from ..addon.blender.units import metres_per_unit
 from ..addon.settings import specs_of
 from ..addon.settings.scenery import Scenery
@@ -41,7 +42,7 @@ def _setting(name: str) -> Any:
 class _Building(Adding):
     """What the caller leaves out comes from the scene's settings and the 3D cursor. Lengths are Blender units."""
 
-    def placing(self, cursor: Any, width: float) -> dict[str, Any]:
+    def defaults(self, cursor: Any, width: float) -> dict[str, Any]:
         raise NotImplementedError
 
     def build(self, collection: Collection) -> Object:
@@ -50,8 +51,8 @@ class _Building(Adding):
     def add(self: Any, context: Context, collection: Collection) -> Object:
         scene = context.scene
         scenery, unit = scene_scenery(scene), 1 / metres_per_unit(scene)
-        placing = self.placing(scene.cursor.location, scenery.room_width * unit)
-        for name, value in {**vars(scenery), "height": scenery.wall_height * unit, **placing}.items():
+        defaults = self.defaults(scene.cursor.location, scenery.room_width * unit)
+        for name, value in {**vars(scenery), "height": scenery.wall_height * unit, **defaults}.items():
             if hasattr(self.properties, name) and not self.properties.is_property_set(name):
                 setattr(self, name, value)
         return self.build(collection)
@@ -62,21 +63,18 @@ class FOOTFALL_OT_wall_add(_Building, Operator):
     bl_label = "Add Wall"
     bl_description = "Add a textured wall between two points on the floor, starting at the 3D cursor"
 
-    if not TYPE_CHECKING:
-        start: _point("Start", "The wall's left end, as seen from its front")
-        end: _point("End", "The wall's right end, as seen from its front")
-        height: _length("Height", "How far the wall rises from its base", min=0)
-        base: _length("Base", "The Z of the wall's foot")
-        wall_image: _setting("wall_image")
-        wall_repeats: _setting("wall_repeats")
+    start: _point("Start", "The wall's left end, as seen from its front")  # type: ignore[valid-type]
+    end: _point("End", "The wall's right end, as seen from its front")  # type: ignore[valid-type]
+    height: _length("Height", "How far the wall rises from its base", min=0)  # type: ignore[valid-type]
+    base: _length("Base", "The Z of the wall's foot")  # type: ignore[valid-type]
+    wall_image: _setting("wall_image")  # type: ignore[valid-type]
+    wall_repeats: _setting("wall_repeats")  # type: ignore[valid-type]
 
-    def placing(self, cursor: Any, width: float) -> dict[str, Any]:
+    def defaults(self, cursor: Any, width: float) -> dict[str, Any]:
         return {"start": cursor.xy, "end": (cursor.x + width, cursor.y), "base": cursor.z}
 
     def build(self, collection: Collection) -> Object:
-        from ..addon.blender.scenery import rooms
-
-        finish = rooms.Finish(self.wall_image, self.wall_repeats)
+        finish = rooms.Surface(self.wall_image, self.wall_repeats)
         return rooms.add_wall(collection, self.start, self.end, self.height, self.base, finish)
 
 
@@ -85,21 +83,18 @@ class FOOTFALL_OT_floor_add(_Building, Operator):
     bl_label = "Add Floor"
     bl_description = "Add a textured floor between two corners, around the 3D cursor"
 
-    if not TYPE_CHECKING:
-        corner: _point("Corner", "One corner of the floor")
-        opposite: _point("Opposite", "The corner across from it")
-        height: _length("Height", "The Z of the floor")
-        floor_image: _setting("floor_image")
-        floor_repeats: _setting("floor_repeats")
+    corner: _point("Corner", "One corner of the floor")  # type: ignore[valid-type]
+    opposite: _point("Opposite", "The corner across from it")  # type: ignore[valid-type]
+    height: _length("Height", "The Z of the floor")  # type: ignore[valid-type]
+    floor_image: _setting("floor_image")  # type: ignore[valid-type]
+    floor_repeats: _setting("floor_repeats")  # type: ignore[valid-type]
 
-    def placing(self, cursor: Any, width: float) -> dict[str, Any]:
+    def defaults(self, cursor: Any, width: float) -> dict[str, Any]:
         x, y, half = cursor.x, cursor.y, width / 2
         return {"corner": (x - half, y - half), "opposite": (x + half, y + half), "height": cursor.z}
 
     def build(self, collection: Collection) -> Object:
-        from ..addon.blender.scenery import rooms
-
-        finish = rooms.Finish(self.floor_image, self.floor_repeats)
+        finish = rooms.Surface(self.floor_image, self.floor_repeats)
         return rooms.add_floor(collection, self.corner, self.opposite, self.height, finish)
 
 
@@ -108,25 +103,20 @@ class FOOTFALL_OT_room_add(_Building, Operator):
     bl_label = "Add Room"
     bl_description = "Add a textured floor with four walls, around the 3D cursor"
 
-    if not TYPE_CHECKING:
-        size: _point("Size", "The room's width and depth", min=0)
-        height: _length("Height", "The height of the walls", min=0)
-        location: _point("Location", "The middle of the floor", size=3)
-        wall_image: _setting("wall_image")
-        wall_repeats: _setting("wall_repeats")
-        floor_image: _setting("floor_image")
-        floor_repeats: _setting("floor_repeats")
+    size: _point("Size", "The room's width and depth", min=0)  # type: ignore[valid-type]
+    height: _length("Height", "The height of the walls", min=0)  # type: ignore[valid-type]
+    location: _point("Location", "The middle of the floor", size=3)  # type: ignore[valid-type]
+    wall_image: _setting("wall_image")  # type: ignore[valid-type]
+    wall_repeats: _setting("wall_repeats")  # type: ignore[valid-type]
+    floor_image: _setting("floor_image")  # type: ignore[valid-type]
+    floor_repeats: _setting("floor_repeats")  # type: ignore[valid-type]
 
-    def placing(self, cursor: Any, width: float) -> dict[str, Any]:
+    def defaults(self, cursor: Any, width: float) -> dict[str, Any]:
         return {"size": (width, width), "location": cursor}
 
     def build(self, collection: Collection) -> Object:
-        from ..addon.blender.scenery import rooms
-
-        wall, floor = (
-            rooms.Finish(self.wall_image, self.wall_repeats),
-            rooms.Finish(self.floor_image, self.floor_repeats),
-        )
+        wall = rooms.Surface(self.wall_image, self.wall_repeats)
+        floor = rooms.Surface(self.floor_image, self.floor_repeats)
         return rooms.add_room(collection, self.location, self.size, self.height, wall, floor)
 
 
@@ -150,7 +140,7 @@ class FOOTFALL_OT_sky_box_add(Editing, Operator):
         if self.filepath:
             return self.execute(context)
         # With no file name, which the browser would take along into the next folder.
-        self.filepath = sky_box.folder_of(context.scene.footfall.scenery.sky_path)
+        self.filepath = sky_box.folder_of(scenery_of(context.scene).sky_path)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -158,7 +148,7 @@ class FOOTFALL_OT_sky_box_add(Editing, Operator):
         scenery = scene_scenery(context.scene)
         path = self.filepath or scenery.sky_path
         layout, stretched = sky_box.add(context.scene, path, scenery.sky_layout)
-        context.scene.footfall.scenery.sky_path = path
+        apply_scenery(context.scene, replace(scenery, sky_path=path))
         how = f"in the {layout.replace('_', ' ').title()} layout" if layout else "with its images turned to fit"
         self.report({"INFO"}, f"Loaded the sky box {how}")
         if stretched:
@@ -187,7 +177,7 @@ class FOOTFALL_OT_scenery_show(Operator):
         return getattr(context.space_data, "type", "") == "VIEW_3D" and context.engine != "BLENDER_WORKBENCH"
 
     def execute(self, context: Context) -> Result:
-        shading = context.space_data.shading
+        shading = cast(SpaceView3D, context.space_data).shading
         shading.type, shading.use_scene_world = "MATERIAL", True
         return {"FINISHED"}
 

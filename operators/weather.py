@@ -10,14 +10,16 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..addon.blender.scene_presets import user_path
 from ..addon.blender.weather import entries, forecast, ticking
-from ..addon.blender.weather.presets import apply_weather, scene_weather
+from ..addon.blender.weather.bake import bake
 from ..addon.blender.weather.preview import Preview, running
-from ..addon.blender.weather.words import clock_text, title
+from ..addon.blender.weather.settings import apply_weather, scene_weather, settings_of
 from ..addon.errors import InputError
 from ..addon.formats.files import write_text
-from ..addon.formats.weather import WeatherPreset, options_text, read_weather, timeline_text
+from ..addon.formats.weather import WeatherPreset
+from ..addon.formats.weather_files import options_text, read_weather, timeline_text
 from ..addon.weather import timeline
 from ..addon.weather.timeline import MOST_HOURS
+from ..addon.weather.wording import clock_text, title
 from .paths import beside_blend, path_property
 from .reporting import Reporting, Result
 
@@ -84,7 +86,7 @@ class FOOTFALL_OT_weather_force(Reporting, Operator):
         current = _started(context)
         # A blend would show nothing yet if the clock stands still, and has nothing to leave at the very start.
         blends = current.is_moving(scene) and current.game_seconds(scene) > 0
-        current.call_for(scene, self.state, scene.footfall.weather.blend_seconds if blends else 0.0)
+        current.force(scene, self.state, settings_of(scene).blend_seconds if blends else 0.0)
 
 
 class FOOTFALL_OT_weather_unforce(Reporting, Operator):
@@ -94,7 +96,7 @@ class FOOTFALL_OT_weather_unforce(Reporting, Operator):
     bl_options = {"UNDO"}
 
     def run(self, context: Context) -> None:
-        running(context.scene).forget_cues(context.scene)
+        running(context.scene).clear_cues(context.scene)
 
 
 class FOOTFALL_OT_weather_seek(Reporting, Operator):
@@ -139,7 +141,7 @@ class FOOTFALL_OT_weather_refresh(Reporting, Operator):
     bl_description = "Find the roofs again. Edits are followed by themselves, but animation and hiding are not"
 
     def run(self, context: Context) -> None:
-        running(context.scene).rearrange(context.scene, survey=True)
+        running(context.scene).refresh(context.scene, read_level=True)
 
 
 class FOOTFALL_OT_weather_entry_add(Reporting, Operator):
@@ -256,8 +258,6 @@ class FOOTFALL_OT_weather_bake(Reporting, Operator, ExportHelper):
         return set(ExportHelper.invoke(self, context, event))
 
     def run(self, context: Context) -> None:
-        from ..addon.blender.weather.bake import bake
-
         bake(context.scene, user_path(self.filepath))
         self.report({"INFO"}, f"Baked to {self.filepath}")
 

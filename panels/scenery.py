@@ -1,11 +1,12 @@
 """The room builder and the sky box, in the sidebar and the Add menu."""
 
-from typing import Any
+from typing import Any, cast
 
 from bpy import types
 from bpy.types import Context, Menu, Panel, UILayout
 
 from ..addon.blender.scenery.properties import shown_name
+from ..addon.blender.scenery.settings import scenery_of
 from ..addon.blender.scenery.sky_box import sky_box_of
 from ..addon.settings import specs_of
 from ..addon.settings.scenery import ROOMS, SKY_BOX, Scenery
@@ -20,16 +21,16 @@ _PIECES: tuple[tuple[str, str, Any], ...] = (
 
 
 def _draw_settings(layout: UILayout, context: Context, group: str) -> None:
-    own, column = context.scene.footfall.scenery, layout.column()
+    settings, column = scenery_of(context.scene), layout.column()
     for spec in specs_of(Scenery).values():
         if spec.group != group:
             continue
         if spec.kind == "number":
-            column.prop(own, shown_name(spec))
+            column.prop(settings, shown_name(spec))
         else:
             row = column.split(factor=0.42)
             row.label(text=spec.label)
-            row.row(align=True).prop(own, spec.name, text="")
+            row.row(align=True).prop(settings, spec.name, text="")
 
 
 class FOOTFALL_PT_scenery(Sidebar, Panel):
@@ -45,11 +46,11 @@ class FOOTFALL_PT_scenery(Sidebar, Panel):
         layout.separator(type="LINE")
         row, is_there = layout.row(align=True), sky_box_of(scene) is not None
         load = row.operator(ids.SKY_BOX_ADD, text="Reload Sky Box" if is_there else "Load Sky Box", icon="WORLD")
-        load.filepath = scene.footfall.scenery.sky_path
+        load.filepath = scenery_of(scene).sky_path
         if is_there:
             row.operator(ids.SKY_BOX_REMOVE, text="", icon="X")
         _draw_settings(layout, context, SKY_BOX.title)
-        shading = context.space_data.shading
+        shading = cast(types.SpaceView3D, context.space_data).shading
         if not (shading.type == "RENDERED" or (shading.type == "MATERIAL" and shading.use_scene_world)):
             layout.operator(ids.SCENERY_SHOW, icon="SHADING_TEXTURE")
 

@@ -3,18 +3,19 @@
 from math import atan2, degrees
 from typing import Any
 
-from bpy.types import Context, Panel, UILayout
+from bpy.types import Context, Panel, Scene, UILayout
 
 from ..addon.blender.preferences import preferences
 from ..addon.blender.weather import forecast
 from ..addon.blender.weather.editing import MOST_WEIGHTS
-from ..addon.blender.weather.presets import scene_weather
 from ..addon.blender.weather.preview import preview_of
-from ..addon.blender.weather.properties import LAYERS, RULE_NAMES, VOLUMES
-from ..addon.blender.weather.stage import is_baked, stage_of
-from ..addon.blender.weather.words import clock_text, title
+from ..addon.blender.weather.properties import RULE_NAMES, VOLUMES
+from ..addon.blender.weather.rig import is_baked, rig_of
+from ..addon.blender.weather.settings import LAYERS, scene_weather, settings_of
+from ..addon.blender.weather.walker import hearing_range, sight_range
 from ..addon.errors import InputError
 from ..addon.weather import Figures
+from ..addon.weather.wording import clock_text, title
 from ..operators import weather as ids
 from .rows import Sidebar, paragraph
 
@@ -58,45 +59,45 @@ class FOOTFALL_PT_weather(Sidebar, Panel):
 
     def draw(self, context: Context) -> None:
         layout, scene = self.layout, context.scene
-        own, stage = scene.footfall.weather, stage_of(scene)
+        settings, rig = settings_of(scene), rig_of(scene)
         button = layout.row()
         button.scale_y = 1.5
-        if stage and is_baked(stage):
+        if is_baked(scene):
             button.operator(ids.STOP, text="Remove Baked Weather", icon="X")
             return
-        button.operator(ids.STOP if stage else ids.START, icon="QUIT" if stage else "WORLD", depress=bool(stage))
+        button.operator(ids.STOP if rig else ids.START, icon="QUIT" if rig else "WORLD", depress=bool(rig))
         if not _is_readable(context):
             paragraph(layout, context, "The scene's weather settings cannot be read.", "ERROR")
             layout.operator(ids.RESET)
             return
-        if stage and str(scene.render.engine) == "BLENDER_WORKBENCH":
+        if rig and str(scene.render.engine) == "BLENDER_WORKBENCH":
             paragraph(layout, context, "Workbench cannot show weather. Choose EEVEE or Cycles.", "ERROR")
         playback, now = forecast.playback_and_time(scene)
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         for state in playback.options.states:
             grid.operator(
                 ids.FORCE, text=title(state.id), translate=False, icon_value=forecast.swatch(state.id),
-                depress=bool(stage) and state.id == playback.state_at(now),
+                depress=bool(rig) and state.id == playback.state_at(now),
             ).state = state.id  # fmt: skip
-        _draw_forecast(layout, context, stage)
+        _draw_forecast(layout, context, rig)
         column = layout.column(align=True)
         row = column.row(align=True)
-        row.prop(own, "clock", expand=True)
-        if own.clock == "TIMER":
-            row.prop(own, "playing", text="", icon="PAUSE" if own.playing else "PLAY")
+        row.prop(settings, "clock", expand=True)
+        if settings.clock == "TIMER":
+            row.prop(settings, "playing", text="", icon="PAUSE" if settings.playing else "PLAY")
         scrub = column.row(align=True)
-        scrub.enabled = bool(stage)
-        scrub.prop(own, "hours", slider=True)
-        column.prop(own, "time_of_day", slider=True)
-        column.prop(own, "time_scale")
-        column.prop(own, "blend_seconds")
+        scrub.enabled = bool(rig)
+        scrub.prop(settings, "hours", slider=True)
+        column.prop(settings, "time_of_day", slider=True)
+        column.prop(settings, "time_scale")
+        column.prop(settings, "blend_seconds")
         row = layout.row(align=True)
-        row.prop(own, "climate", text="")
-        row.prop(own, "seed")
-        layout.prop(own, "auto_schedule")
+        row.prop(settings, "climate", text="")
+        row.prop(settings, "seed")
+        layout.prop(settings, "auto_schedule")
 
 
-def _draw_forecast(layout: UILayout, context: Context, stage: Any) -> None:
+def _draw_forecast(layout: UILayout, context: Context, rig: Scene) -> None:
     column, cells = layout.column(align=True), forecast.cells(context.scene)
     column.label(text=f"Next {forecast.HOURS} hours")
     for day in range(0, len(cells), 24):
@@ -107,7 +108,7 @@ def _draw_forecast(layout: UILayout, context: Context, stage: Any) -> None:
             strip.operator(ids.SEEK, text="", icon_value=icon, emboss=False).hours = cell.hours
     row = layout.row(align=True)
     row.operator(ids.NEXT_STORM, icon="NEXT_KEYFRAME")
-    if stage and stage.get("cues", "[]") != "[]":
+    if rig and rig.get("cues", "[]") != "[]":
         row.operator(ids.UNFORCE, text="", icon="LOOP_BACK")
 
 
@@ -117,8 +118,7 @@ class WeatherPanel(Sidebar):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        stage = stage_of(context.scene)
-        return not (stage and is_baked(stage)) and _is_readable(context)
+        return not is_baked(context.scene) and _is_readable(context)
 
 
 class FOOTFALL_PT_weather_now(WeatherPanel, Panel):
@@ -126,8 +126,6 @@ class FOOTFALL_PT_weather_now(WeatherPanel, Panel):
     bl_options: Any = set()
 
     def draw(self, context: Context) -> None:
-        from ..addon.blender.weather.walker import hearing_range, sight_range
-
         playback, now = forecast.playback_and_time(context.scene)
         sample = playback.at(now).world.sample()
         figures, effects = sample.figures, sample.effects
@@ -161,13 +159,13 @@ class FOOTFALL_PT_weather_layers(WeatherPanel, Panel):
     bl_label = "Layers"
 
     def draw(self, context: Context) -> None:
-        layout, own = self.layout, context.scene.footfall.weather
+        layout, settings = self.layout, settings_of(context.scene)
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         for name in LAYERS:
-            grid.prop(own, name)
-        layout.prop(own, "fog_distance")
-        column = _rows(layout, own, "keep_world", "use_wet_surfaces")
-        _rows(column, own, "skip_soaking").active = own.use_wet_surfaces
+            grid.prop(settings, name)
+        layout.prop(settings, "fog_distance")
+        column = _rows(layout, settings, "keep_world", "use_wet_surfaces")
+        _rows(column, settings, "skip_soaking").active = settings.use_wet_surfaces
         draw_preferences(column, context)
         row = layout.row()
         row.enabled = preview_of(context.scene) is not None
@@ -178,32 +176,32 @@ class FOOTFALL_PT_weather_sound(WeatherPanel, Panel):
     bl_label = "Sound"
 
     def draw_header(self, context: Context) -> None:
-        self.layout.prop(context.scene.footfall.weather, "use_sound", text="")
+        self.layout.prop(settings_of(context.scene), "use_sound", text="")
 
     def draw(self, context: Context) -> None:
-        own = context.scene.footfall.weather
-        self.layout.active = own.use_sound
-        self.layout.row().prop(own, "rain_style", expand=True)
-        _rows(self.layout, own, *VOLUMES)
+        settings = settings_of(context.scene)
+        self.layout.active = settings.use_sound
+        self.layout.row().prop(settings, "rain_style", expand=True)
+        _rows(self.layout, settings, *VOLUMES)
 
 
 class FOOTFALL_PT_weather_game(WeatherPanel, Panel):
     bl_label = "Gameplay and Bridges"
 
     def draw(self, context: Context) -> None:
-        layout, own = self.layout, context.scene.footfall.weather
-        layout.prop(own, "start")
-        _rows(layout, own, "rise_seconds", "dry_out_seconds")
-        _rows(layout, own, "push_player", "hearing_range")
-        _rows(_rows(layout, own, "use_wind_force"), own, "wind_force").active = own.use_wind_force
-        _rows(layout, own, *RULE_NAMES)
+        layout, settings = self.layout, settings_of(context.scene)
+        layout.prop(settings, "start")
+        _rows(layout, settings, "rise_seconds", "dry_out_seconds")
+        _rows(layout, settings, "push_player", "hearing_range")
+        _rows(_rows(layout, settings, "use_wind_force"), settings, "wind_force").active = settings.use_wind_force
+        _rows(layout, settings, *RULE_NAMES)
 
 
 class FOOTFALL_PT_weather_states(WeatherPanel, Panel):
     bl_label = "States"
 
     def draw(self, context: Context) -> None:
-        layout, editor = self.layout, context.scene.footfall.weather.state_editor
+        layout, editor = self.layout, settings_of(context.scene).state_editor
         _entry_row(layout, editor, "state", "STATE")
         layout.operator(ids.FORCE, text="Show This State", icon="HIDE_OFF").state = editor.state
         _rows(layout, editor, *Figures._fields)
@@ -219,9 +217,9 @@ class FOOTFALL_PT_weather_climates(WeatherPanel, Panel):
     bl_label = "Climates"
 
     def draw(self, context: Context) -> None:
-        layout, own = self.layout, context.scene.footfall.weather
-        editor = own.climate_editor
-        _entry_row(layout, own, "climate", "CLIMATE")
+        layout, settings = self.layout, settings_of(context.scene)
+        editor = settings.climate_editor
+        _entry_row(layout, settings, "climate", "CLIMATE")
         layout.prop(editor, "start")
         column = _rows(layout, editor, "mean_c", "swing_c", "humidity_offset", "blend_minutes")
         for name in ("dwell_hours", "front_direction"):

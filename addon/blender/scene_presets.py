@@ -13,8 +13,8 @@ from ..formats.engines.exporting import OUR_OWN
 from ..formats.preset import Preset, write_preset
 from .accessors import properties_of
 from .scene_settings import read_settings, require_editable, write_settings
-from .scenery.properties import apply_scenery, scene_scenery
-from .weather.presets import apply_weather, scene_weather
+from .scenery.settings import apply_scenery, scene_scenery
+from .weather.settings import apply_weather, scene_weather
 
 MENU_FOLDER = "footfall"
 

@@ -3,7 +3,8 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from ..formats.weather import WeatherPreset, options_text, read_weather, timeline_text
+from ..formats.weather import WeatherPreset
+from ..formats.weather_files import options_text, read_weather, timeline_text
 from ..weather import timeline
 from .console import print_utf8, warn
 

@@ -6,10 +6,8 @@ from typing import Any
 from ..settings import Settings, SettingSpec, specs_of
 from ..settings.keys import KEY_LABELS
 from ..settings.scenery import Scenery
-from ..weather.bridges import RULES
-from ..weather.options import FASTEST, SLOWEST
+from ..weather.specs import DRY_OUT, FOG_DISTANCE, RISE, RULES, SEED, START_HOUR, TIME_SCALE, Number
 from . import preset, route_keys
-from .weather import FOG_DISTANCES
 
 Schema = dict[str, Any]
 _SETTINGS: Schema = {"$ref": "#/$defs/settings"}
@@ -83,19 +81,20 @@ def _shape(spec: SettingSpec) -> Schema:
 
 def _weather() -> Schema:
     """States and climates refer to one another, so their insides are left to the reader."""
+
+    def ranges(*specs: Number) -> Schema:
+        return {spec.key: number(spec.low, spec.high) for spec in specs}
+
     kinds = ("states", "climates")
     return record({
-        "seed": number(-(2**53), 2**53),
+        **ranges(SEED, TIME_SCALE, START_HOUR, FOG_DISTANCE),
         "climate": _TEXT,
         "start": {"type": ["string", "null"]},
-        "timeScale": number(SLOWEST, FASTEST),
-        "startHour": number(-1e6, 1e6),
         "autoSchedule": _SWITCH,
-        "wetness": record(dict.fromkeys(("riseSeconds", "dryOutSeconds"), number(0.001, 1e9))),
+        "wetness": record(ranges(RISE, DRY_OUT)),
         **{kind: {"type": "array", "items": {"type": "object"}} for kind in kinds},
         "patch": record({kind: {"type": "object"} for kind in kinds}),
         "remove": record({kind: {"type": "array", "items": _TEXT} for kind in kinds}),
-        "bridgeRules": record({rule.key: number(rule.low, rule.high) for rule in RULES}),
-        "fogDistance": number(*FOG_DISTANCES),
+        "bridgeRules": record(ranges(*RULES)),
         "pushPlayer": _SWITCH,
     })  # fmt: skip

@@ -4,17 +4,10 @@ from collections.abc import Callable
 from dataclasses import astuple, dataclass
 from typing import Any
 
-from . import checks
-from .entries import Figure
+from ..values import record
 from .sample import Sample, clamp
+from .specs import RULES
 
-RULES = (
-    Figure("filmRainFullAt", 0.001, 1000, "Film Full At (mm/h)", "The rainfall at which the film's rain reaches 1"),
-    Figure("washFrom", 0, 1000, "Wash From (mm/h)", "The rainfall from which stains are washed"),
-    Figure("washBelow", 0, 1, "Wash Below", "Stains with less dryness than this are washed"),
-    Figure("washEvery", 0.001, 1e6, "Wash Every (s)", "The time between washes"),
-    Figure("windFull", 0.001, 1000, "Wind Full At (m/s)", "The speed at which the vegetation's strength reaches 1"),
-)
 Values = dict[str, Any]
 Receiver = Callable[[Values], None]
 
@@ -29,8 +22,8 @@ class BridgeRules:
 
     @classmethod
     def from_content(cls, content: Any, field: str = "rules") -> "BridgeRules":
-        given = {**cls().content(), **checks.record(field, content, (), [rule.key for rule in RULES])}
-        return cls(*(checks.number(f"{field}.{rule.key}", given[rule.key], rule.low, rule.high) for rule in RULES))
+        given = {**cls().content(), **record(field, content, (), [rule.key for rule in RULES])}
+        return cls(*(rule.check(given[rule.key], f"{field}.") for rule in RULES))
 
     def content(self) -> dict[str, float]:
         return {rule.key: value for rule, value in zip(RULES, astuple(self), strict=True)}
@@ -58,19 +51,12 @@ def bridge_values(sample: Sample, rules: BridgeRules) -> dict[str, Values]:
     }  # fmt: skip
 
 
-def wash_timer(timer: float, rain: float, seconds: float, rules: BridgeRules) -> tuple[float, bool]:
-    """The timer after a step, and whether stains are washed in it."""
-    if rain < rules.wash_from:
-        return 0.0, False
-    return (0.0, True) if timer + seconds >= rules.wash_every else (timer + seconds, False)
-
-
 class Bridges:
     """Receivers are given by name: film, wash, interactables, vegetation, particles, environment. All are optional."""
 
     def __init__(self, sample: Sample, rules: BridgeRules | None = None, **receivers: Receiver) -> None:
         self._rules = rules or BridgeRules()
-        self._receivers = checks.record("receivers", receivers, (), ("wash", *bridge_values(sample, self._rules)))
+        self._receivers = record("receivers", receivers, (), ("wash", *bridge_values(sample, self._rules)))
         self._last: dict[str, Values] = {}
         self._wash_timer = 0.0
         self.update(sample, 0.0)
@@ -80,8 +66,10 @@ class Bridges:
         self._last = now
         if now["film"] != last.get("film"):
             self._send("film", now["film"])
-        self._wash_timer, washed = wash_timer(self._wash_timer, sample.figures.rain, seconds, self._rules)
-        if washed:
+        is_washing = sample.figures.rain >= self._rules.wash_from
+        self._wash_timer = self._wash_timer + seconds if is_washing else 0.0
+        if is_washing and self._wash_timer >= self._rules.wash_every:
+            self._wash_timer = 0.0
             self._send("wash", {"below": self._rules.wash_below})
         before = last.get("interactables", {})
         if changed := {key: value for key, value in now["interactables"].items() if value != before.get(key)}:

@@ -1,6 +1,7 @@
 """The ten states and two climates. Figures from @adatechnology/game-weather (MIT licence, Andersonfrfilho)."""
 
-from .entries import FIGURES, Climate, Figures, Lightning, State
+from .entries import Climate, Figures, Lightning, State
+from .specs import FIGURES
 
 _IDS = (
     "clear", "overcast", "light_rain", "heavy_rain", "storm", "fog", "windy", "cyclone", "typhoon", "extreme_heat",

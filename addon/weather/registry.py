@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from . import checks
+from .. import values
 from .builtin import CLIMATES, STATES
 from .entries import Climate, State
 
@@ -39,18 +39,18 @@ class Registry:
 
     def state(self, name: Any, field: str = "state") -> State:
         if not isinstance(name, str) or name not in self.states:
-            raise checks.refusal(field, name, "one of " + ", ".join(self.states))
+            raise values.refusal(field, name, "one of " + ", ".join(self.states))
         return self.states[name]
 
     def climate(self, name: Any, field: str = "climate") -> Climate:
         if not isinstance(name, str) or name not in self.climates:
-            raise checks.refusal(field, name, "one of " + ", ".join(self.climates))
+            raise values.refusal(field, name, "one of " + ", ".join(self.climates))
         return self.climates[name]
 
 
 def _patched(entry: State | Climate, partial: Any, field: str) -> Any:
-    if checks.mapping(field, partial).get("id", entry.id) != entry.id:
-        raise checks.refusal(f"{field}.id", partial["id"], "left as it is; add an entry to use another id")
+    if values.mapping(field, partial).get("id", entry.id) != entry.id:
+        raise values.refusal(f"{field}.id", partial["id"], "left as it is; add an entry to use another id")
     return _merged(entry.content(), partial)
 
 

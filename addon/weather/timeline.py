@@ -3,7 +3,7 @@
 from math import floor
 from typing import Any
 
-from . import checks
+from ..values import number, refusal
 from .options import Options
 from .registry import Registry
 from .sample import Sample
@@ -18,9 +18,8 @@ def timeline(
     options: Options, hours: float, sample_minutes: int = 10, registry: Registry | None = None
 ) -> dict[str, Any]:
     """For a running world's forecast from its start, pass its `options` and `registry`."""
-    checks.number("hours", hours, 0, MOST_HOURS)
-    if checks.number("sampleMinutes", sample_minutes, 1, MOST_HOURS * 60) % 1:
-        raise checks.refusal("sampleMinutes", sample_minutes, "a whole number")
+    hours = number("hours", hours, 0, MOST_HOURS)
+    sample_minutes = int(number("sampleMinutes", sample_minutes, 1, MOST_HOURS * 60, whole=True))
     world = Weather(options, registry)
     transitions: list[Transition] = []
     strikes: list[Strike] = []
@@ -28,13 +27,13 @@ def timeline(
     world.on("strike", strikes.append)
     start, samples = world.state.id, [_sample(0, world.sample())]
     for minute in range(1, floor(hours * 60 + 0.5) + 1):
-        world.advance(60 / options.time_scale)  # Wetness depends on the step, so this must be one game minute.
+        world.advance(60 / world.time_scale)  # Wetness depends on the step, so this must be one game minute.
         if minute % sample_minutes == 0:
             samples.append(_sample(minute, world.sample()))
         if len(strikes) > _MOST_STRIKES:
-            raise checks.refusal("hours", hours, f"at most {minute // 60} here, where a million strikes are reached")
+            raise refusal("hours", hours, f"at most {minute // 60} here, where a million strikes are reached")
     return {
-        "seed": options.seed, "climate": options.climate, "start": start, "hours": _rounded(hours),
+        "seed": world.options.seed, "climate": options.climate, "start": start, "hours": _rounded(hours),
         "sampleMinutes": sample_minutes,
         "transitions": [
             {"gameSeconds": _rounded(each.game_seconds), "from": each.origin, "to": each.target} for each in transitions

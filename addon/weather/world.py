@@ -8,11 +8,12 @@ from copy import copy
 from math import ceil, inf, sqrt
 from typing import Any, Literal, NamedTuple
 
-from . import checks
+from .. import values
 from .entries import Climate, Figures, State
-from .options import FASTEST, SLOWEST, Options
+from .options import Options
 from .registry import Registry
 from .sample import Front, Sample, clamp, effects_of, flash_after, sun_at
+from .specs import TIME_SCALE
 from .streams import Stream
 
 SPEED_OF_SOUND = 343.0
@@ -38,7 +39,7 @@ class Weather:
     def __init__(self, options: Options | None = None, registry: Registry | None = None) -> None:
         """A given `registry` takes the place of the options' entries. It may be edited while the world runs."""
         options = options or Options()
-        self.options = (options.with_registry(registry) if registry else options).check()
+        options = self.options = (options.with_registry(registry) if registry else options).check()
         self.registry = registry or options.registry()
         self.real_seconds = self.game_seconds = self.ground_wetness = 0.0
         self.time_scale, self.auto_schedule = options.time_scale, options.auto_schedule
@@ -52,7 +53,7 @@ class Weather:
         self.blend_origin, self._previous = self.state.figures, self.state.id
         self._blend_start = self._blend_length = 0.0
         self._next_change = self._dwell()
-        self._await_strike(0.0)
+        self._schedule_strike(0.0)
 
     @property
     def climate(self) -> Climate:
@@ -61,19 +62,19 @@ class Weather:
     def on(self, event: EventName, listener: Callable[[Any], None]) -> Callable[[], None]:
         """Returns a function that stops the listening."""
         if event not in ("transition", "strike", "thunder"):
-            raise checks.refusal("event", event, "transition, strike or thunder")
+            raise values.refusal("event", event, "transition, strike or thunder")
         entry = (event, listener)
         self._listeners.append(entry)
         return lambda: self._listeners.remove(entry) if entry in self._listeners else None
 
     def fork(self) -> "Weather":
         """A world with the same future and no listeners."""
-        twin = copy(self)
-        twin._schedule, twin._lightning, twin._listeners = copy(self._schedule), copy(self._lightning), []
-        return twin
+        fork = copy(self)
+        fork._schedule, fork._lightning, fork._listeners = copy(self._schedule), copy(self._lightning), []
+        return fork
 
     def force(self, state: str, blend_seconds: float = 0.0) -> None:
-        length = checks.number("blendSeconds", blend_seconds, 0, 1e9) * self.time_scale
+        length = values.number("blendSeconds", blend_seconds, 0, 1e9) * self.time_scale
         self._enter(self.registry.state(state), self.game_seconds, self.real_seconds, length)
         self._next_change = self.game_seconds + self._dwell()
 
@@ -83,12 +84,12 @@ class Weather:
         self.auto_schedule = on
 
     def set_time_scale(self, time_scale: float) -> None:
-        self.time_scale = checks.number("timeScale", time_scale, SLOWEST, FASTEST)
+        self.time_scale = TIME_SCALE.check(time_scale)
 
     def advance(self, seconds: float) -> None:
         if not seconds > 0:
             return
-        checks.number("the step in seconds", seconds, 0, 1e9)
+        values.number("the step in seconds", seconds, 0, 1e9)
         real, game, scale = self.real_seconds, self.game_seconds, self.time_scale
         while True:
             change = max(real, real + (self._next_change - game) / scale) if self.auto_schedule else inf
@@ -104,7 +105,7 @@ class Weather:
                 heard, self.rumbling = self.rumbling[0], self.rumbling[1:]
                 self._emit("thunder", heard)
         self.real_seconds, self.game_seconds = real + seconds, game + seconds * scale
-        self._soak(seconds, game)
+        self._update_wetness(seconds, game)
 
     def figures(self) -> Figures:
         return self._blended(self.game_seconds)
@@ -158,10 +159,10 @@ class Weather:
     def _enter(self, state: State, game_seconds: float, real_seconds: float, length: float) -> None:
         self.blend_origin, self._previous = self._blended(game_seconds), self.state.id
         self.state, self._blend_start, self._blend_length = state, game_seconds, length
-        self._await_strike(real_seconds)
+        self._schedule_strike(real_seconds)
         self._emit("transition", Transition(game_seconds, self._previous, state.id))
 
-    def _await_strike(self, now: float) -> None:
+    def _schedule_strike(self, now: float) -> None:
         lightning = self.state.lightning
         self._next_strike = now + self._lightning.within(lightning.first) if lightning else inf
 
@@ -175,7 +176,7 @@ class Weather:
         self.rumbling = tuple(sorted((*self.rumbling, strike), key=_thunder_time))
         self._emit("strike", strike)
 
-    def _soak(self, seconds: float, game_before: float) -> None:
+    def _update_wetness(self, seconds: float, game_before: float) -> None:
         parts, a, b = max(1, ceil(seconds)), self.blend_origin, self.state.figures
         each, wetness, options = seconds / parts, self.ground_wetness, self.options
         for part in range(1, parts + 1):

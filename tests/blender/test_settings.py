@@ -10,7 +10,7 @@ import footfall
 from footfall.addon.blender.preferences import preferences
 from footfall.addon.blender.scene_presets import menu_folder
 from footfall.addon.blender.scene_settings import read_settings
-from footfall.addon.blender.weather.presets import apply_weather, scene_weather
+from footfall.addon.blender.weather.settings import apply_weather, scene_weather
 from footfall.addon.errors import InputError
 from footfall.addon.formats.preset import Preset, preset_text, write_preset
 from footfall.addon.formats.weather import WeatherPreset

@@ -12,7 +12,7 @@ from footfall.addon.formats.audit_report import read_baseline
 from footfall.addon.formats.document import Reader
 from footfall.addon.formats.engines import import_preset
 from footfall.addon.formats.route import read_route
-from footfall.addon.formats.weather import read_weather
+from footfall.addon.formats.weather_files import read_weather
 from support.engines import FIXTURES, READABLE
 
 SCRAPS = [

@@ -5,7 +5,7 @@ import warnings
 import bpy
 import pytest
 
-from footfall.addon.blender.weather.presets import scene_weather
+from footfall.addon.blender.weather.settings import scene_weather
 
 ops = bpy.ops.footfall
 ADDERS = ("room_add", "wall_add", "floor_add", "spawn_add", "marker_add", "gym_add")

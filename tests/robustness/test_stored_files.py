@@ -12,7 +12,7 @@ from footfall.addon.blender.weather.preview import preview_of
 from footfall.addon.formats.audit_report import read_baseline
 from footfall.addon.formats.preset import preset_text, read_preset
 from footfall.addon.formats.route import read_route
-from footfall.addon.formats.weather import read_weather
+from footfall.addon.formats.weather_files import read_weather
 from footfall.addon.settings import Settings
 from support.engines import FIXTURES
 

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 
-from footfall.addon.blender.scenery.properties import scene_scenery
+from footfall.addon.blender.scenery.settings import scene_scenery
 from footfall.addon.blender.stage import Stage
 from footfall.addon.blender.walk.walk import Start, Walk
 from footfall.addon.settings import Settings

@@ -5,8 +5,8 @@ import json
 import bpy
 import pytest
 
-from footfall.addon.blender.scenery.properties import scene_scenery
-from footfall.addon.formats.weather import read_weather
+from footfall.addon.blender.scenery.settings import scene_scenery
+from footfall.addon.formats.weather_files import read_weather
 from footfall.addon.settings.scenery import Scenery
 from support.skies import write_labelled
 

@@ -1,9 +1,14 @@
 """Finding the six images by name."""
 
+from functools import partial
+
 import pytest
 
-from footfall.addon.blender.scenery.sky_files import find_faces
+from footfall.addon.blender.scenery.images import IMAGE_SUFFIXES
 from footfall.addon.errors import InputError
+from footfall.addon.scenery import sky_files
+
+find_faces = partial(sky_files.find_faces, suffixes=IMAGE_SUFFIXES)
 
 QUAKE = "ft bk lf rt up dn"
 

@@ -5,9 +5,11 @@ from math import radians
 import bpy
 import numpy as np
 
+from footfall.addon.blender.runtime import runtime
 from footfall.addon.blender.weather import ticking
 from footfall.addon.blender.weather.nodes import Graph
-from footfall.addon.blender.weather.properties import LAYERS
+from footfall.addon.blender.weather.preview import PreviewState
+from footfall.addon.blender.weather.settings import LAYERS
 from support.scenes import add_box, add_object, fingerprint
 
 ROOF = ((-3, 2, 3), (3, 8, 3.2))
@@ -40,6 +42,10 @@ def start(scene, state, seconds=1.0):
     current = ticking.start(scene)
     current.seek(scene, seconds)
     return current
+
+
+def running():
+    return runtime[PreviewState].current
 
 
 def only_layers(own, *names):

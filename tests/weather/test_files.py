@@ -7,7 +7,7 @@ import bpy
 import pytest
 
 from footfall.addon.blender.weather import forecast
-from footfall.addon.blender.weather.presets import apply_weather, scene_weather
+from footfall.addon.blender.weather.settings import apply_weather, scene_weather
 from footfall.addon.cli import run
 from footfall.addon.errors import InputError
 from footfall.addon.formats.document import Reader

@@ -8,11 +8,10 @@ import pytest
 
 import footfall
 from footfall.addon.blender.preferences import preferences
-from footfall.addon.blender.weather import preview
 from footfall.addon.cli import run
 from footfall.addon.weather.builtin import STATES
 from support.scenes import add_box, add_mesh
-from support.weather import build_yard, material, only_layers, render, start
+from support.weather import build_yard, material, only_layers, render, running, start
 
 
 def add_charts(scene, distances):
@@ -49,7 +48,7 @@ def test_contrast_falls_with_distance_as_each_state_says(scene, tmp_path):
 def test_a_flash_brightens_the_frame_unless_flashes_are_reduced(scene, tmp_path):
     build_yard(scene)
     current = start(scene, "storm", 4.01)
-    strike = current.moment(scene).world.last_strike
+    strike = current.snapshot(scene).world.last_strike
 
     def brightness(after):
         current.seek(scene, strike.time + after)
@@ -66,7 +65,7 @@ def test_the_bolt_stands_at_the_strikes_bearing(scene, tmp_path):
     only_layers(build_yard(scene), "use_lightning", "use_fog")
     bpy.data.objects.remove(bpy.data.objects["Roof"])
     current = start(scene, "storm", 4.01)
-    strike = current.moment(scene).world.last_strike
+    strike = current.snapshot(scene).world.last_strike
     current.seek(scene, strike.time + 0.04)
     peaks = []
     for turn in (0, 180):
@@ -153,9 +152,9 @@ def test_a_frame_is_the_same_whatever_came_before_and_when_baked(scene, tmp_path
         scene.camera.keyframe_insert("location", frame=frame)
     current = start(scene, "clear", 0)
     scene.frame_set(5)
-    current.call_for(scene, "storm", 1.0)
+    current.force(scene, "storm", 1.0)
     scene.frame_set(110)
-    flash = int(current.moment(scene).world.last_strike.time * 24) + 2
+    flash = int(current.snapshot(scene).world.last_strike.time * 24) + 2
 
     def frame_picture(frame):
         bpy.context.scene.frame_set(frame)
@@ -171,7 +170,7 @@ def test_a_frame_is_the_same_whatever_came_before_and_when_baked(scene, tmp_path
     assert (scene.animation_data, scene.frame_current) == (None, 20)
     assert frame_picture(flash) == pytest.approx(expected[flash], abs=1e-5)
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "baked.blend"))
-    assert preview.Preview.current is None
+    assert running() is None
     footfall.unregister()
     try:
         for frame, rain in ((flash, 60), (20, 37.5)):

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import footfall
-from footfall.addon.blender.weather import forecast, preview, rig, ticking
+from footfall.addon.blender.weather import builder, forecast, preview, ticking
 from support.scenes import add_box, add_object, level
-from support.weather import ROOF, build_yard, everything, material, start, vertices
+from support.weather import ROOF, build_yard, everything, material, running, start, vertices
 
 
 def under_the_roof(points, margin=0.0):
@@ -74,7 +74,7 @@ def test_streaks_slant_with_the_wind_and_a_layer_can_be_switched_off(scene):
 def test_the_front_crosses_from_the_west(scene):
     build_yard(scene)
     current = start(scene, "clear", 0)
-    current.call_for(scene, "storm", 10)
+    current.force(scene, "storm", 10)
     places = []
     for seconds in (2, 5, 8):
         current.seek(scene, seconds)
@@ -124,7 +124,7 @@ def test_undo_and_redo_cross_a_start_and_a_stop(furnished):
     assert len(vertices(bpy.context.scene, "Rain")) > 0
     assert preview.preview_of(bpy.context.scene)
     bpy.ops.ed.undo()
-    assert (everything(), preview.Preview.current) == (before, None)
+    assert (everything(), running()) == (before, None)
     bpy.ops.ed.redo()
     bpy.ops.footfall.weather_stop()
     assert everything() == before
@@ -146,7 +146,7 @@ def test_starting_in_edit_mode_or_in_an_empty_scene_works(scene):
 def test_a_failed_start_and_disabling_the_add_on_leave_nothing(furnished, monkeypatch):
     before = everything()
     with monkeypatch.context() as patch:
-        patch.setattr(rig, "survey", lambda *_: 1 / 0)
+        patch.setattr(builder, "read_level", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             ticking.start(furnished)
     assert everything() == before
@@ -164,7 +164,7 @@ def test_a_damaged_preview_mends_and_the_users_edits_are_kept(furnished):
     furnished.footfall.weather.playing = False
     ticking.tick()
     ticking.tick()
-    assert preview.Preview.current not in (None, current)
+    assert running() not in (None, current)
     assert len(vertices(furnished, "Rain")) > 0
     ticking.stop()
     assert (len(copy.node_tree.nodes), furnished.eevee.volumetric_end) == (2, 77)
@@ -180,7 +180,7 @@ def test_clearing_the_background_or_deleting_the_scene_stops_the_preview(furnish
     ticking.start(furnished)
     bpy.ops.scene.delete()
     ticking.tick()
-    assert (bpy.data.scenes.keys(), preview.Preview.current) == (["Scene"], None)
+    assert (bpy.data.scenes.keys(), running()) == (["Scene"], None)
 
 
 def test_a_wet_material_follows_the_users_new_shader(furnished):
@@ -249,7 +249,7 @@ def test_a_driver_reads_a_bridge_across_stop_and_start(scene):
         return flag.rotation_euler.y
 
     assert lean() == pytest.approx(8 / 20)
-    current.call_for(scene, "typhoon", 0)
+    current.force(scene, "typhoon", 0)
     current.seek(scene, 64.5)
     assert lean() == 1
     assert (scene["footfall_film_rain"], scene["footfall_wash_active"]) == (1, 1)

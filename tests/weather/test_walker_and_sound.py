@@ -4,8 +4,8 @@ import aud
 import numpy as np
 import pytest
 
-from footfall.addon.blender.weather import synthesis
-from footfall.addon.blender.weather.sound import Mixer, stereo
+from footfall.addon import audio
+from footfall.addon.blender.weather.sound import Mixer
 from footfall.addon.blender.weather.walker import follow_walker, release_walker
 from footfall.addon.weather import Options, Weather
 from footfall.addon.weather.loudness import rain_level, thunder_level, wind_level
@@ -66,16 +66,16 @@ def test_a_walk_that_loops_the_frame_neither_hurries_the_weather_nor_feels_its_f
 
 
 def share_of_power(samples, low, high):
-    power, frequencies = abs(np.fft.rfft(samples)) ** 2, np.fft.rfftfreq(len(samples), 1 / synthesis.RATE)
+    power, frequencies = abs(np.fft.rfft(samples)) ** 2, np.fft.rfftfreq(len(samples), 1 / audio.RATE)
     return power[(frequencies >= low) & (frequencies < high)].sum() / power.sum()
 
 
 def test_each_sound_lies_in_its_band():
-    assert share_of_power(synthesis.loop("ART_SCENE"), 600, 6000) > 0.7
-    assert share_of_power(synthesis.loop("GAME"), 2500, 12000) > 0.9
-    assert share_of_power(synthesis.loop("WIND"), 0, 320) > 0.7
-    assert share_of_power(synthesis.thunder(), 20, 260) > 0.9
-    left_only = aud.Sound.buffer(stereo((0, 0)), synthesis.RATE).data()
+    assert share_of_power(audio.loop("ART_SCENE"), 600, 6000) > 0.7
+    assert share_of_power(audio.loop("GAME"), 2500, 12000) > 0.9
+    assert share_of_power(audio.loop("WIND"), 0, 320) > 0.7
+    assert share_of_power(audio.thunder(), 20, 260) > 0.9
+    left_only = aud.Sound.buffer(audio.stereo((0, 0)), audio.RATE).data()
     assert (abs(left_only[:, 0]).max(), abs(left_only[:, 1]).max()) == (1, 0)
 
 

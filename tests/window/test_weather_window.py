@@ -15,7 +15,7 @@ scene.eevee.taa_samples, scene.eevee.use_shadows, scene.render.preview_pixel_siz
 view_3d = space().region_3d
 view_3d.view_perspective, view_3d.view_distance, view_3d.view_location = "PERSP", 0, (3.4, -4.6, 1.7)
 view_3d.view_rotation = mathutils.Euler((1.6, 0, -0.95)).to_quaternion()
-current = lambda: module("addon.blender.weather.preview").Preview.current
+current = lambda: module("addon.blender.weather.preview").preview_of(bpy.context.scene)
 """
 
 
@@ -44,7 +44,7 @@ def test_eevee_shows_day_night_fog_and_a_flash(blender):
     storm = picture(blender, "weather-storm")
     assert storm.mean() < clear.mean() * 0.75
     blender.ask("""
-        world = current().moment(scene).world
+        world = current().snapshot(scene).world
         strikes = []
         world.on("strike", strikes.append)
         world.advance(90)

@@ -9,6 +9,7 @@ from bpy.types import Image, Material
 from ...errors import InputError
 from ..weather.nodes import Graph
 
+IMAGE_SUFFIXES = bpy.path.extensions_image  # type: ignore[attr-defined]
 _MARK = "footfall_scenery"
 
 
@@ -55,7 +56,7 @@ def _checker() -> Image:
 def _material(image: Image) -> Material:
     for each in bpy.data.materials:
         nodes = each.node_tree.nodes if each.get(_MARK) and each.is_editable and each.node_tree else ()
-        if any(node.type == "TEX_IMAGE" and node.image == image for node in nodes):
+        if any(getattr(node, "image", None) == image for node in nodes):
             return each
     material: Any = bpy.data.materials.new(os.path.splitext(image.name)[0])
     material[_MARK], material.roughness = True, 0.8

@@ -4,11 +4,11 @@ from math import radians
 from typing import Any
 
 from bpy import props
-from bpy.types import PropertyGroup, Scene, World
+from bpy.types import PropertyGroup, World
 
 from ...settings import SettingSpec, specs_of
 from ...settings.scenery import Scenery
-from ..properties import read_values, stored_property, write_values
+from ..properties import stored_property
 from ..units import display_scale
 from . import sky_box
 
@@ -49,12 +49,3 @@ FootfallScenery.__annotations__ = {
         type=World, name="Previous World", description="The World that comes back when the sky box is removed"
     ),
 }
-
-
-def scene_scenery(scene: Scene) -> Scenery:
-    return Scenery(**read_values(scene.footfall.scenery, _SPECS))
-
-
-def apply_scenery(scene: Scene, scenery: Scenery) -> None:
-    """Builds nothing, and leaves the choice of World alone."""
-    write_values(scene.footfall.scenery, _SPECS, scenery)

@@ -9,14 +9,15 @@ from bpy.types import Scene
 
 from ...arrays import Array
 from ...errors import InputError
-from ..weather.borrowing import own_world, set_own_world
+from ...scenery.sky_files import find_faces
+from ...scenery.sky_layout import LAYOUTS, fitted
 from ..weather.nodes import Graph
+from ..weather.overrides import set_user_world, user_world
 from ..weather.preview import preview_of
+from ..weather.rig import is_baked, is_ours
 from ..weather.sky import backdrop_node
-from ..weather.stage import is_baked, is_owned, stage_of
-from .images import load_image
-from .sky_files import find_faces
-from .sky_layout import LAYOUTS, fitted
+from .images import IMAGE_SUFFIXES, load_image
+from .settings import scenery_of
 from .sky_nodes import adjust_group, build_group
 
 _MARK = "footfall_sky_box"
@@ -30,7 +31,7 @@ class Loaded(NamedTuple):
 
 def sky_box_of(scene: Scene) -> Any:
     """The World, if it is a sky box."""
-    world = own_world(scene)
+    world = user_world(scene)
     return world if world and _MARK in world and world.is_editable else None
 
 
@@ -46,7 +47,7 @@ def add(scene: Scene, path: str, layout_name: str) -> Loaded:
     if not path:
         raise InputError("Choose the folder of the sky's six images")
     _refuse_if_baked(scene)
-    found, folder = find_faces(Path(bpy.path.abspath(path))), folder_of(path)
+    found, folder = find_faces(Path(bpy.path.abspath(path)), IMAGE_SUFFIXES), folder_of(path)
     images = _load({face: folder + file.name for face, file in found.faces.items()})
     if layout_name == "auto":
         layout = fitted(LAYOUTS[found.layout], {face: _thumbnail(image) for face, image in images.items()})
@@ -60,13 +61,13 @@ def add(scene: Scene, path: str, layout_name: str) -> Loaded:
 
 
 def remove(scene: Scene) -> None:
-    world, own = sky_box_of(scene), scene.footfall.scenery
+    world, settings = sky_box_of(scene), scenery_of(scene)
     if world is None:
         raise InputError("The scene's World is not a sky box")
     _refuse_if_baked(scene)
-    set_own_world(scene, own.previous_world)
-    own.previous_world = None
-    _tell_weather(scene)
+    set_user_world(scene, settings.previous_world)
+    settings.previous_world = None
+    _refresh_weather(scene)
     _discard(world)
 
 
@@ -76,14 +77,13 @@ def adjust(scene: Scene) -> None:
         others = (other for other in map(backdrop_node, bpy.data.worlds) if other and other != node)
         if any(other.node_tree == node.node_tree for other in others):
             node.node_tree = node.node_tree.copy()
-            _tell_weather(scene)
-        own = scene.footfall.scenery
-        adjust_group(node.node_tree, own.sky_rotation, own.sky_strength)
+            _refresh_weather(scene)
+        settings = scenery_of(scene)
+        adjust_group(node.node_tree, settings.sky_rotation, settings.sky_strength)
 
 
 def _refuse_if_baked(scene: Scene) -> None:
-    stage = stage_of(scene)
-    if stage and is_baked(stage) and is_owned(scene.world):
+    if is_baked(scene) and is_ours(scene.world):
         raise InputError("The sky is part of this file's baked weather; remove the baked weather first")
 
 
@@ -116,16 +116,16 @@ def _show(scene: Scene, group: Any) -> None:
     else:
         if world is None:
             _remember(scene)
-        set_own_world(scene, _new_world(group))
+        set_user_world(scene, _new_world(group))
     adjust(scene)
-    _tell_weather(scene)
+    _refresh_weather(scene)
     if old:
         _discard_group(old)
 
 
 def _remember(scene: Scene) -> None:
-    own = scene.footfall.scenery
-    earlier, own.previous_world = own.previous_world, own_world(scene)
+    settings = scenery_of(scene)
+    earlier, settings.previous_world = settings.previous_world, user_world(scene)
     if earlier and not earlier.users:  # The user left a sky box for another World, without removing it.
         earlier.use_fake_user = True
 
@@ -142,9 +142,9 @@ def _new_world(group: Any) -> Any:
     return world
 
 
-def _tell_weather(scene: Scene) -> None:
+def _refresh_weather(scene: Scene) -> None:
     if current := preview_of(scene):
-        current.rearrange(scene, survey=False)
+        current.refresh(scene, read_level=False)
 
 
 def _discard(world: Any) -> None:

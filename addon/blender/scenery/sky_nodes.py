@@ -6,9 +6,9 @@ from typing import Any
 import bpy
 from bpy.types import Image
 
+from ...scenery.sky_layout import Layout, Placement
 from ..weather.nodes import Graph, Wire
 from ..weather.sky import BACKDROP
-from .sky_layout import Layout, Placement
 
 
 def build_group(images: dict[str, Any], layout: Layout) -> Any:

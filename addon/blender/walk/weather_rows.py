@@ -10,9 +10,9 @@ from ...settings import SettingSpec
 from ..properties import tidy
 from ..scene_settings import require_editable
 from ..weather import ticking
-from ..weather.presets import scene_weather
 from ..weather.preview import preview_of
-from ..weather.properties import LAYERS
+from ..weather.properties import FootfallWeather
+from ..weather.settings import LAYERS, scene_weather, settings_of
 from .journal import Journal
 
 _OFF = "(off)"  # No state's id has brackets.
@@ -30,36 +30,32 @@ def weather_fields(scene: Scene, journal: Journal) -> list[Field]:
         current = preview_of(scene)
         return current.playback(scene).state_at(current.game_seconds(scene)) if current else _OFF
 
-    def call_for(state: str) -> None:
+    def force(state: str) -> None:
         if state == _OFF:
             ticking.stop()
         else:  # With no blend, so that the row and the view show the choice at once.
-            ticking.start(scene).call_for(scene, state, 0.0)
+            ticking.start(scene).force(scene, state, 0.0)
         journal.loose = _LABEL
 
-    def of_property(name: str, **limits: Any) -> Field:
-        declared = scene.footfall.weather.bl_rna.properties[name]
+    def of_property(name: str) -> Field:
+        declared: Any = FootfallWeather.bl_rna.properties[name]
         kind: Any = "switch" if declared.type == "BOOLEAN" else "number"
 
         def read() -> Any:
-            value = getattr(scene.footfall.weather, name)
+            value = getattr(settings_of(scene), name)
             return round(tidy(value), 2) if kind == "number" else value
 
         def write(value: Any) -> None:
             require_editable(scene, "its weather cannot change")
-            setattr(scene.footfall.weather, name, value)
+            setattr(settings_of(scene), name, value)
             journal.loose = _LABEL
 
+        limits: Any = {"low": declared.soft_min, "high": tidy(declared.soft_max)} if kind == "number" else {}
         spec = SettingSpec(kind, declared.default, "Weather", declared.name, declared.description, **limits)
         return Field(spec, read, write, lambda: preview_of(scene) is not None)
 
     choice = SettingSpec(
         "choice", _OFF, "Weather", "Weather", "Call for a state, or turn the preview off", choices=(_OFF, *states)
     )
-    return [
-        Field(choice, read_state, call_for),
-        of_property("time_of_day", high=23.9),
-        of_property("playing"),
-        of_property("time_scale", low=1, high=3600),
-        *map(of_property, ("auto_schedule", "push_player", "use_sound", "use_wet_surfaces", *LAYERS)),
-    ]
+    names = ("time_of_day", "playing", "time_scale", "auto_schedule", "push_player", "use_sound", "use_wet_surfaces")
+    return [Field(choice, read_state, force), *map(of_property, (*names, *LAYERS))]

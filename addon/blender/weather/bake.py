@@ -10,7 +10,8 @@ from bpy.types import Scene
 from ...errors import InputError
 from . import preview, ticking, viewers
 from .channels import Channel, Channels
-from .stage import owned, stage_of
+from .rig import marked, rig_of
+from .settings import settings_of
 
 _CARRIER = "Sun"  # Holds the keys of the scene's values, so that the user's own action is left alone.
 Keys = list[tuple[int, Any]]
@@ -27,13 +28,13 @@ def bake(scene: Scene, path: Path) -> None:
     was_on, frame = preview.preview_of(scene) is not None, (scene.frame_current, scene.frame_subframe)
     had_animation = scene.animation_data is not None
     current = ticking.start(scene)
-    stage = stage_of(scene)
+    rig = rig_of(scene)
     try:
         rig_keys, scene_keys = _record(scene, current)
         scene.frame_set(frame[0], subframe=frame[1])
-        _key_rig(scene, stage, rig_keys)
-        _key_scene(scene, stage, scene_keys)
-        stage["baked"] = True
+        _key_rig(scene, rig, rig_keys)
+        _key_scene(scene, rig, scene_keys)
+        rig["baked"] = True
         bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, check_existing=False)
     except RuntimeError as error:
         raise InputError(f"{path}: cannot write: {str(error).removeprefix('Error: ').strip()}") from None
@@ -52,14 +53,14 @@ def _record(scene: Scene, current: preview.Preview) -> tuple[dict[Channel, Keys]
     """On the timer, the first frame shows the present weather."""
     rig_keys: dict[Channel, Keys] = defaultdict(list)
     scene_keys: dict[str, Keys] = defaultdict(list)
-    playback, stage, view_layer = current.playback(scene), stage_of(scene), viewers.view_layer_of(scene)
+    playback, rig, view_layer = current.playback(scene), rig_of(scene), viewers.view_layer_of(scene)
     per_frame = playback.options.time_scale * scene.render.fps_base / scene.render.fps
-    on_timer = scene.footfall.weather.clock == "TIMER"
+    on_timer = settings_of(scene).clock == "TIMER"
     for frame in range(scene.frame_start, scene.frame_end + 1):
         scene.frame_set(frame)
-        moment = playback.at(current.game_seconds(scene) + on_timer * (frame - scene.frame_start) * per_frame)
-        viewer = viewers.camera_viewer(scene, stage["scale"], view_layer.depsgraph)
-        channels: Channels = current.pose(scene, moment, viewer).channels
+        snapshot = playback.at(current.game_seconds(scene) + on_timer * (frame - scene.frame_start) * per_frame)
+        viewer = viewers.camera_viewer(scene, rig["scale"], view_layer.depsgraph)
+        channels: Channels = current.pose(scene, snapshot, viewer).channels
         for keys, value in (
             *((rig_keys[channel], value) for channel, value in channels.rig.items()),
             *((scene_keys[name], value) for name, value in channels.scene.items()),
@@ -69,28 +70,28 @@ def _record(scene: Scene, current: preview.Preview) -> tuple[dict[Channel, Keys]
     return rig_keys, scene_keys
 
 
-def _key_rig(scene: Scene, stage: Any, recorded: dict[Channel, Keys]) -> None:
+def _key_rig(scene: Scene, rig: Scene, recorded: dict[Channel, Keys]) -> None:
     """What never changes gets a value and no keys."""
     first = Channels()
     first.rig = {channel: keys[0][1] for channel, keys in recorded.items()}
-    first.write(scene, stage, Channels())
+    first.write(scene, rig, Channels())
     for channel, keys in recorded.items():
-        if len(keys) > 1 and (found := channel.resolve(stage)):
+        if len(keys) > 1 and (found := channel.resolve(rig)):
             holder, name = found
             base = "" if holder == holder.id_data else holder.path_from_id()
             _key(holder.id_data, base + name if name.startswith("[") else holder.path_from_id(name), keys)
 
 
-def _key_scene(scene: Scene, stage: Any, recorded: dict[str, Keys]) -> None:
-    carrier = stage[_CARRIER]
+def _key_scene(scene: Scene, rig: Scene, recorded: dict[str, Keys]) -> None:
+    carrier = rig[_CARRIER]
     for name, keys in recorded.items():
         path, is_vector = f'["{name}"]', isinstance(keys[0][1], tuple)
         carrier[name] = scene[name] = keys[0][1]
         _key(carrier, path, keys)
         for index in range(3) if is_vector else (-1,):
-            driver = scene.driver_add(path, index).driver
-            driver.type = "AVERAGE"  # Runs even where scripts are not allowed to.
-            target = driver.variables.new().targets[0]
+            curve: Any = scene.driver_add(path, index)
+            curve.driver.type = "AVERAGE"  # Runs even where scripts are not allowed to.
+            target = curve.driver.variables.new().targets[0]
             target.id, target.data_path = carrier, f"{path}[{index}]" if is_vector else path
 
 
@@ -98,7 +99,7 @@ def _key(block: Any, path: str, keys: Keys) -> None:
     """Each value holds until the next, so flashes stay sharp and wrapping values never sweep backward."""
     animation = block.animation_data or block.animation_data_create()
     if animation.action is None:
-        animation.action = owned(bpy.data.actions.new("Footfall Weather"))
+        animation.action = marked(bpy.data.actions.new("Footfall Weather"))
     rows = [value if isinstance(value, tuple) else (value,) for _, value in keys]
     for index, values in enumerate(zip(*rows, strict=True)):
         curve = animation.action.fcurve_ensure_for_datablock(block, path, index=index)

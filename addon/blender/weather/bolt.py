@@ -8,8 +8,8 @@ import numpy as np
 
 from ...weather.streams import Stream
 from .nodes import Graph, Wire
-from .particles import glowing
-from .stage import new_mesh_object
+from .particles import unlit_material
+from .rig import new_mesh_object
 
 MODIFIER = "Weather"
 SHAPES = 12
@@ -32,7 +32,7 @@ def build_bolt() -> Any:
     mesh.from_pydata(points, [], np.arange(len(points)).reshape(-1, 4).tolist())
     mesh.attributes.new("corner", "FLOAT_VECTOR", "POINT").data.foreach_set("vector", np.ravel(corners))
     mesh.attributes.new("shape", "INT", "POINT").data.foreach_set("value", shapes)
-    mesh.materials.append(glowing("Bolt", _core_and_glow))
+    mesh.materials.append(unlit_material("Bolt", _core_and_glow))
 
     graph = Graph.group("Bolt", "GeometryNodeTree", {"Geometry": "geometry", "Shape": "int"})
     own = graph.add("GeometryNodeInputNamedAttribute", {"Name": "shape"}, data_type="INT")

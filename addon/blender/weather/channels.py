@@ -8,8 +8,8 @@ import bpy
 from bpy.types import Scene
 
 from .bolt import MODIFIER
+from .emitter import input_role
 from .sky import CONTROLS
-from .swarm import input_role
 
 _SOCKET, _MODIFIER_INPUT = "<socket>", "<modifier input>"
 
@@ -19,9 +19,9 @@ class Channel(NamedTuple):
     holder: str  # A path from the role's data block, or one of the two special kinds.
     name: str
 
-    def resolve(self, stage: Any) -> tuple[Any, str] | None:
+    def resolve(self, rig: Scene) -> tuple[Any, str] | None:
         """The struct and the name of its property. A custom property's name is in brackets."""
-        block = stage.get(self.role)
+        block = rig.get(self.role)
         if block is None:
             return None
         if self.holder == _SOCKET:
@@ -52,7 +52,7 @@ class Channels:
             self.socket(role, name, tuple(map(_rounded, value)) if isinstance(value, tuple) else _rounded(value))
 
     def feed(self, role: str, values: Mapping[str, Any]) -> None:
-        """The inputs of a swarm."""
+        """The inputs of an emitter."""
         for name, value in values.items():
             self.put(input_role(role, name), "", "location", value if isinstance(value, tuple) else (value, 0.0, 0.0))
 
@@ -64,17 +64,17 @@ class Channels:
         x, y, z = z_axis
         self.put(role, "", "rotation_euler", (0.0, round(atan2(hypot(x, y), z), 4), round(atan2(y, x), 4)))
 
-    def write(self, scene: Scene, stage: Any, written: "Channels") -> None:
+    def write(self, scene: Scene, rig: Scene, written: "Channels") -> None:
         """Writes what differs from `written`, and brings that up to date."""
         untagged = set()  # Blender does not notice a change to a custom property.
         for channel, value in self.rig.items():
-            if written.rig.get(channel) != value and (found := channel.resolve(stage)):
+            if written.rig.get(channel) != value and (found := channel.resolve(rig)):
                 written.rig[channel] = value
                 _assign(*found, value)
                 if channel.holder == _MODIFIER_INPUT or channel.name.startswith("["):
                     untagged.add(channel.role)
         for role in untagged:
-            block = stage[role]
+            block = rig[role]
             block.update_tag(refresh={"DATA"}) if isinstance(block, bpy.types.Object) else block.update_tag()
         if changed := {name: value for name, value in self.scene.items() if written.scene.get(name) != value}:
             for name, value in changed.items():

@@ -16,14 +16,14 @@ from ...errors import InputError
 from ...formats.weather import WeatherPreset
 from ...gym import plan_gym
 from ...settings import Settings
-from ...weather import checks
+from ...values import number
 from ...weather.playback import Playback
+from ...weather.wording import title
 from ..gym_builder import build_gym
 from ..level_files import open_empty_file
 from . import ticking
 from .nodes import Graph
-from .presets import apply_weather
-from .words import title
+from .settings import apply_weather, settings_of
 
 _COLUMNS = 2
 _HOUR = 9.5
@@ -33,13 +33,13 @@ _LABEL_DEPTH = 0.12
 
 
 def render_contact_sheet(preset: WeatherPreset, picture: Path, tile_width: int) -> None:
-    checks.number("--tile-width", tile_width, 32, 4096)
+    number("--tile-width", tile_width, 32, 4096)
     if picture.suffix.lower() not in (".png", ".jpg", ".jpeg") or not picture.parent.is_dir():
         raise InputError(f"{picture}: the sheet must be a .png or .jpg file in a folder that exists")
     open_empty_file()
     scene = bpy.context.scene
-    label = dress_gym(scene, tile_width)
-    scene.footfall.weather.use_wet_surfaces = True
+    label = _build_scene(scene, tile_width)
+    settings_of(scene).use_wet_surfaces = True
     current, tiles = ticking.start(scene), []
     with tempfile.TemporaryDirectory() as folder:
         for state in preset.options.states:
@@ -47,28 +47,30 @@ def render_contact_sheet(preset: WeatherPreset, picture: Path, tile_width: int) 
             apply_weather(scene, replace(preset, options=options))
             # Of the states with lightning, one is caught in a flash and the windier ones between two.
             with_bolt = state.lightning and not state.figures.debris_push
-            current.seek(scene, _moment_of_bolt(current.playback(scene)) if with_bolt else _SETTLED)
+            current.seek(scene, _time_of_bolt(current.playback(scene)) if with_bolt else _SETTLED)
             label.data.body = title(state.id)
             tiles.append(_render(scene, Path(folder) / "tile.png"))
     _save(tiles, picture)
 
 
-def dress_gym(scene: Scene, width: int) -> Any:
+def _build_scene(scene: Scene, width: int) -> Any:
     """Builds the gym with a camera at eye level. Returns the caption."""
     labels = build_gym(scene, plan_gym(Settings()), Vector()).children[0]
     labels.hide_render = True
-    camera = scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    lens, text = bpy.data.cameras.new("Camera"), bpy.data.curves.new("Caption", "FONT")
+    camera = scene.camera = bpy.data.objects.new("Camera", lens)
     camera.location, camera.rotation_euler = (4.3, -5.2, 1.6), (radians(93), 0, radians(_HEADING))
-    camera.data.lens = 26
-    label = bpy.data.objects.new("Caption", bpy.data.curves.new("Caption", "FONT"))
+    lens.lens = 26
+    label = bpy.data.objects.new("Caption", text)
     label.parent, label.location = camera, Vector((-0.655, -0.345, -1)) * _LABEL_DEPTH
     label.scale, label.visible_shadow, label.visible_diffuse, label.visible_glossy = (0.0085,) * 3, False, False, False
-    label.data.materials.append(_white())
+    text.materials.append(_white())
     for each in (camera, label):
         scene.collection.objects.link(each)
     # Cycles is the one engine that needs neither a display nor a graphics driver.
     scene.render.engine = "CYCLES"  # type: ignore[assignment]
-    scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.filter_width = 20, 3, 1.2
+    cycles: Any = scene.path_resolve("cycles")
+    cycles.samples, cycles.max_bounces, cycles.filter_width = 20, 3, 1.2
     scene.view_settings.look = "AgX - Medium High Contrast"  # type: ignore[assignment]
     scene.render.resolution_x, scene.render.resolution_y = width, round(width * 9 / 16)
     return label
@@ -81,7 +83,7 @@ def _white() -> Any:
     return material
 
 
-def _moment_of_bolt(playback: Playback) -> float:
+def _time_of_bolt(playback: Playback) -> float:
     """The second flash of a strike that is in the picture, if one comes within the hour."""
     strikes: list[Any] = []
     world = playback.at(_SETTLED).world

@@ -2,218 +2,161 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from math import isfinite
-from typing import Any
+from typing import Any, NamedTuple
 
 from bpy import props
 from bpy.types import PropertyGroup
 
 from ...formats.weather import WeatherPreset
-from ...weather import Climate, Figures, Lightning, State
-from ...weather.entries import FIGURES, SHORTEST_INTERVAL
+from ...weather import Climate, Figures, Lightning, State, specs
+from ...weather.wording import title
 from ..properties import tidy
-from .presets import apply_weather, scene_weather
-from .words import title
+from .settings import Editor, apply_weather, scene_weather
 
-Read = Callable[[WeatherPreset, Any], Any]
-Write = Callable[[WeatherPreset, Any, Any], WeatherPreset]
-_ITEMS: dict[tuple[Any, ...], list[Any]] = {}  # Blender keeps pointers into the strings of an enum's items.
+MOST_WEIGHTS = 64  # States that the climate editor can list.
 
 
-def edited(kind: Any, label: str, description: str, read: Read, write: Write, **more: Any) -> Any:
-    def set_(holder: Any, value: Any) -> None:
-        if isinstance(value, float):
-            if not isfinite(value):
-                return
-            value = tidy(value)
-        apply_weather(holder.id_data, write(scene_weather(holder.id_data), holder, value))
+class Binding(NamedTuple):
+    """Reads one value of a preset, and makes a preset with it changed. The second argument is the property group."""
+
+    read: Callable[[WeatherPreset, Any], Any]
+    write: Callable[[WeatherPreset, Any, Any], WeatherPreset]
+
+    def field(self, name: str) -> "Binding":
+        def write(preset: WeatherPreset, group: Any, value: Any) -> WeatherPreset:
+            old = self.read(preset, group)
+            new = old._replace(**{name: value}) if hasattr(old, "_replace") else replace(old, **{name: value})
+            return self.write(preset, group, new)
+
+        return Binding(lambda preset, group: getattr(self.read(preset, group), name), write)
+
+
+def bound(kind: Any, binding: Binding, label: str, description: str, **more: Any) -> Any:
+    def set_(group: Any, value: Any) -> None:
+        apply_weather(group.id_data, binding.write(scene_weather(group.id_data), group, value))
 
     return kind(
         name=label, description=description, options=set(), set=set_,
-        get=lambda holder: read(scene_weather(holder.id_data), holder), **more,
+        get=lambda group: binding.read(scene_weather(group.id_data), group), **more,
     )  # fmt: skip
 
 
-def option(kind: Any, name: str, label: str, description: str, **more: Any) -> Any:
-    return edited(
-        kind, label, description, lambda preset, _: getattr(preset.options, name),
-        lambda preset, _, value: replace(preset, options=replace(preset.options, **{name: value})), **more,
-    )  # fmt: skip
+def number(binding: Binding, spec: specs.Number, **more: Any) -> Any:
+    is_single = spec.shape == "number"
+
+    def write(preset: WeatherPreset, group: Any, value: Any) -> WeatherPreset:
+        parts = tuple(map(tidy, (value,) if is_single else value))
+        if not all(map(isfinite, parts)):
+            return preset
+        if spec.shape == "span" and parts[0] > parts[1]:  # Dragging one end past the other takes the other along.
+            parts = (parts[1] if parts[0] == tidy(binding.read(preset, group)[0]) else parts[0],) * 2
+        return binding.write(preset, group, parts[0] if is_single else parts)
+
+    kind, more = (props.FloatProperty, more) if is_single else (props.FloatVectorProperty, {"size": 2, **more})
+    return bound(kind, Binding(binding.read, write), spec.label, spec.description, min=spec.low, max=spec.high, **more)
 
 
-def choice(label: str, description: str, ids: Callable[[WeatherPreset], list[Any]], read: Read, write: Write) -> Any:
-    """A menu of entries. An id of None stands for the climate's own start."""
+def choice(binding: Binding, label: str, description: str, ids: Callable[[WeatherPreset], list[Any]]) -> Any:
+    """A menu of states or climates. An id of None stands for the climate's own start."""
 
-    def items(holder: Any, _: Any) -> list[Any]:
-        names = tuple(ids(scene_weather(holder.id_data)))
-        if names not in _ITEMS:
-            _ITEMS[names] = [(name or "CLIMATE", title(name or "Climate's Own"), "") for name in names]
-        return _ITEMS[names]
-
-    def place(preset: WeatherPreset, holder: Any) -> int:
-        names, chosen = ids(preset), read(preset, holder)
+    def index(preset: WeatherPreset, group: Any) -> int:
+        names, chosen = ids(preset), binding.read(preset, group)
         return names.index(chosen) if chosen in names else 0
 
-    def choose(preset: WeatherPreset, holder: Any, index: int) -> WeatherPreset:
-        return write(preset, holder, ids(preset)[index])
-
-    return edited(props.EnumProperty, label, description, place, choose, items=items)
-
-
-def edited_state(preset: WeatherPreset, editor: Any) -> State:
-    states = preset.options.states
-    return next((each for each in states if each.id == editor.chosen), states[0])
-
-
-def edited_climate(preset: WeatherPreset, _: Any = None) -> Climate:
-    return preset.options.registry().climate(preset.options.climate)
-
-
-def _patched_state(preset: WeatherPreset, editor: Any, partial: dict[str, Any]) -> WeatherPreset:
-    registry = preset.options.registry()
-    registry.patch_state(edited_state(preset, editor).id, partial)
-    return replace(preset, options=preset.options.with_registry(registry))
-
-
-def _patched_climate(preset: WeatherPreset, partial: dict[str, Any]) -> WeatherPreset:
-    registry = preset.options.registry()
-    registry.patch_climate(preset.options.climate, partial)
-    return replace(preset, options=preset.options.with_registry(registry))
-
-
-def _in_order(old: Any, new: Any) -> list[float]:
-    """Dragging one end of a range past the other takes the other along."""
-    low, high = (tidy(part) if isfinite(part) else before for part, before in zip(new, old, strict=True))
-    return [low, max(low, high)] if low != tidy(old[0]) else [min(low, high), high]
-
-
-def _figure(name: str, key: str, low: float, high: float, label: str, description: str) -> Any:
-    return edited(
-        props.FloatProperty, label, description,
-        lambda preset, editor: getattr(edited_state(preset, editor).figures, name),
-        lambda preset, editor, value: _patched_state(preset, editor, {key: value}),
-        min=low, max=high, step=5 if high <= 10 else 100, precision=3 if key == "fogDensity" else 2,
+    return bound(
+        props.EnumProperty, Binding(index, lambda preset, group, at: binding.write(preset, group, ids(preset)[at])),
+        label, description, items=lambda group, _: _items(*ids(scene_weather(group.id_data))),
     )  # fmt: skip
 
 
-def _lightning(key: str, label: str, description: str, **more: Any) -> Any:
-    def read(preset: WeatherPreset, editor: Any) -> Any:
-        return getattr(edited_state(preset, editor).lightning or Lightning(), key)
-
-    def write(preset: WeatherPreset, editor: Any, value: Any) -> WeatherPreset:
-        lightning = (edited_state(preset, editor).lightning or Lightning()).content()
-        lightning[key] = _in_order(read(preset, editor), value) if "size" in more else value
-        return _patched_state(preset, editor, {"lightning": lightning})
-
-    return edited(
-        props.FloatVectorProperty if "size" in more else props.FloatProperty, label, description, read, write, **more
-    )
+@cache  # Blender keeps pointers into the strings of an enum's items.
+def _items(*names: str | None) -> list[tuple[str, str, str]]:
+    return [(name or "CLIMATE", title(name or "Climate's Own"), "") for name in names]
 
 
-def _switch_lightning(preset: WeatherPreset, editor: Any, on: bool) -> WeatherPreset:
-    lightning = edited_state(preset, editor).lightning or Lightning()
-    return _patched_state(preset, editor, {"lightning": lightning.content() if on else None})
-
-
-def _climate_value(name: str, label: str, description: str, partial: Callable[[Any, Any], Any], **more: Any) -> Any:
-    return edited(
-        props.FloatVectorProperty if "size" in more else props.FloatProperty, label, description,
-        lambda preset, _: getattr(edited_climate(preset), name),
-        lambda preset, _, value: _patched_climate(preset, partial(getattr(edited_climate(preset), name), value)),
-        **more,
-    )  # fmt: skip
-
-
-def _state_ids(preset: WeatherPreset) -> list[Any]:
+def state_ids(preset: WeatherPreset) -> list[Any]:
     return [each.id for each in preset.options.states]
 
 
-def _picker(label: str, description: str) -> dict[str, Any]:
+def edited_state(preset: WeatherPreset, editor: Editor) -> State:
+    return next((each for each in preset.options.states if each.id == editor.chosen), preset.options.states[0])
+
+
+def edited_climate(preset: WeatherPreset, _: Editor | None = None) -> Climate:
+    return preset.options.registry().climate(preset.options.climate)
+
+
+def _with_entry(preset: WeatherPreset, _: Editor, entry: State | Climate) -> WeatherPreset:
+    registry = preset.options.registry()
+    (registry.register_state if isinstance(entry, State) else registry.register_climate)(entry.content())
+    return replace(preset, options=preset.options.with_registry(registry))
+
+
+PRESET = Binding(lambda preset, _: preset, lambda _preset, _group, new: new)
+_STATE, _CLIMATE = Binding(edited_state, _with_entry), Binding(edited_climate, _with_entry)
+_LIGHTNING = Binding(lambda *given: edited_state(*given).lightning or Lightning(), _STATE.field("lightning").write)
+
+
+def _state_picker(label: str, description: str) -> dict[str, Any]:
     """Which state an editor shows. That is no part of the preset."""
 
-    def pick(preset: WeatherPreset, editor: Any, name: str) -> WeatherPreset:
+    def pick(preset: WeatherPreset, editor: Editor, name: str) -> WeatherPreset:
         editor.chosen = name
         return preset
 
     return {
         "chosen": props.StringProperty(options={"HIDDEN"}),
-        "state": choice(label, description, _state_ids, lambda preset, editor: edited_state(preset, editor).id, pick),
+        "state": choice(Binding(_STATE.field("id").read, pick), label, description, state_ids),
     }
 
 
-def _weight(place: int) -> Any:
-    def read(preset: WeatherPreset, editor: Any) -> float:
-        weights, ids = dict(edited_climate(preset).successors(edited_state(preset, editor).id)), _state_ids(preset)
-        return weights.get(ids[place], 0.0) if place < len(ids) else 0.0
+def _weight(index: int) -> Any:
+    def read(preset: WeatherPreset, editor: Editor) -> float:
+        weights, ids = dict(edited_climate(preset).successors(edited_state(preset, editor).id)), state_ids(preset)
+        return weights.get(ids[index], 0.0) if index < len(ids) else 0.0
 
-    def write(preset: WeatherPreset, editor: Any, value: float) -> WeatherPreset:
-        weights = dict.fromkeys(_state_ids(preset)[place : place + 1], value)
-        return _patched_climate(preset, {"transitions": {edited_state(preset, editor).id: weights}})
+    def write(preset: WeatherPreset, editor: Editor, value: float) -> WeatherPreset:
+        registry, weights = preset.options.registry(), dict.fromkeys(state_ids(preset)[index : index + 1], value)
+        registry.patch_climate(preset.options.climate, {"transitions": {edited_state(preset, editor).id: weights}})
+        return replace(preset, options=preset.options.with_registry(registry))
 
-    description = "How likely this state is to come next, against the others. At 0 it never does"
-    return edited(
-        props.FloatProperty, "Weight", description, read, write, min=0, soft_max=10, max=1e9, step=10, precision=1
-    )
+    return number(Binding(read, write), specs.WEIGHT, soft_max=10, step=10, precision=1)
 
 
-MOST_WEIGHTS = 64  # States that the climate editor can list.
+def _use_lightning(preset: WeatherPreset, editor: Editor, on: bool) -> WeatherPreset:
+    return _LIGHTNING.write(preset, editor, _LIGHTNING.read(preset, editor) if on else None)
 
 
 class FootfallStateEditor(PropertyGroup):
-    pass
+    __annotations__ = {
+        **_state_picker("State", "The state to edit"),
+        **{
+            name: number(
+                _STATE.field("figures").field(name), spec,
+                step=5 if spec.high <= 10 else 100, precision=3 if name == "fog_density" else 2,
+            )
+            for name, spec in zip(Figures._fields, specs.FIGURES, strict=True)
+        },
+        "use_lightning": bound(
+            props.BoolProperty, Binding(lambda *given: edited_state(*given).lightning is not None, _use_lightning),
+            "Lightning", "Whether lightning strikes in this state",
+        ),
+        **{spec.key: number(_LIGHTNING.field(spec.key), spec) for spec in specs.LIGHTNING},
+        "distance": number(_LIGHTNING.field("distance"), specs.DISTANCE, step=1000, precision=0),
+    }  # fmt: skip
 
 
 class FootfallClimateEditor(PropertyGroup):
-    pass
-
-
-FootfallStateEditor.__annotations__ = {
-    **_picker("State", "The state to edit"),
-    **{name: _figure(name, *figure) for name, figure in zip(Figures._fields, FIGURES, strict=True)},
-    "use_lightning": edited(
-        props.BoolProperty, "Lightning", "Whether lightning strikes in this state",
-        lambda preset, editor: edited_state(preset, editor).lightning is not None,
-        _switch_lightning,
-    ),
-    "first": _lightning("first", "First (s)", "The least and most time to the first strike", size=2, min=0, max=1e6),
-    "interval": _lightning(
-        "interval", "Interval (s)", "The least and most time between strikes", size=2, min=SHORTEST_INTERVAL, max=1e6
-    ),
-    "distance": _lightning(
-        "distance", "Distance (m)", "The nearest and farthest strike", size=2, min=0, max=1e5, step=1000, precision=0
-    ),
-    "reveal": _lightning("reveal", "Reveal (s)", "How long a flash gives the player away in the game", min=0, max=3600),
-}  # fmt: skip
-
-FootfallClimateEditor.__annotations__ = {
-    **_picker("After", "The state whose successors are listed"),
-    "start": choice(
-        "Start", "The state in which this climate begins", _state_ids, lambda preset, _: edited_climate(preset).start,
-        lambda preset, _, name: _patched_climate(preset, {"start": name}),
-    ),
-    "mean_c": _climate_value(
-        "mean_c", "Mean (°C)", "The day's mean temperature", lambda _, new: {"temperatureC": {"mean": new}},
-        min=-200, max=200, step=50, precision=1,
-    ),
-    "swing_c": _climate_value(
-        "swing_c", "Swing (°C)", "How much warmer noon is, and midnight colder",
-        lambda _, new: {"temperatureC": {"swing": new}}, min=0, max=200, step=50, precision=1,
-    ),
-    "humidity_offset": _climate_value(
-        "humidity_offset", "Humidity Offset", "Added to each state's humidity", lambda _, new: {"humidityOffset": new},
-        min=-1, max=1,
-    ),
-    "blend_minutes": _climate_value(
-        "blend_minutes", "Blend (game min)", "How long a scheduled change takes", lambda _, new: {"blendMinutes": new},
-        min=0, max=1e6, step=100, precision=1,
-    ),
-    "dwell_hours": _climate_value(
-        "dwell_hours", "Dwell (game h)", "The least and most time for which a state lasts",
-        lambda old, new: {"dwellHours": _in_order(old, new)}, size=2, min=0.05, max=1e6, step=25,
-    ),
-    "front_direction": _climate_value(
-        "front_direction", "Front (east, south)", "The direction in which fronts travel",
-        lambda _, new: {"frontDirection": [tidy(part) for part in new]}, size=2, min=-1000, max=1000,
-    ),
-    **{f"weight_{place}": _weight(place) for place in range(MOST_WEIGHTS)},
-}  # fmt: skip
+    __annotations__ = {
+        **_state_picker("After", "The state whose successors are listed"),
+        "start": choice(_CLIMATE.field("start"), "Start", "The state in which this climate begins", state_ids),
+        "mean_c": number(_CLIMATE.field("mean_c"), specs.MEAN, step=50, precision=1),
+        "swing_c": number(_CLIMATE.field("swing_c"), specs.SWING, step=50, precision=1),
+        "humidity_offset": number(_CLIMATE.field("humidity_offset"), specs.HUMIDITY_OFFSET),
+        "blend_minutes": number(_CLIMATE.field("blend_minutes"), specs.BLEND_MINUTES, step=100, precision=1),
+        "dwell_hours": number(_CLIMATE.field("dwell_hours"), specs.DWELL, soft_min=0.05, step=25),
+        "front_direction": number(_CLIMATE.field("front_direction"), specs.FRONT),
+        **{f"weight_{index}": _weight(index) for index in range(MOST_WEIGHTS)},
+    }

@@ -5,16 +5,16 @@ from dataclasses import replace
 from bpy.types import Scene
 
 from ...errors import InputError
-from ...weather import checks
+from ...values import identifier
 from .editing import edited_climate, edited_state
-from .presets import apply_weather, scene_weather
+from .settings import apply_weather, scene_weather, settings_of
 
 
 def add_entry(scene: Scene, kind: str, name: str) -> None:
     """A copy of the state or climate that is being edited, which then takes its place in the editor."""
-    preset, editor = scene_weather(scene), scene.footfall.weather.state_editor
+    preset, editor = scene_weather(scene), settings_of(scene).state_editor
     options, registry = preset.options, preset.options.registry()
-    name = checks.identifier("The name", "_".join(name.lower().split()))
+    name = identifier("The name", "_".join(name.lower().split()))
     if name in (registry.states if kind == "STATE" else registry.climates):
         raise InputError(f"There is already a {kind.lower()} named {name}")
     if kind == "STATE":
@@ -35,7 +35,7 @@ def remove_entry(scene: Scene, kind: str) -> None:
     preset = scene_weather(scene)
     options, registry = preset.options, preset.options.registry()
     if kind == "STATE":
-        name = edited_state(preset, scene.footfall.weather.state_editor).id
+        name = edited_state(preset, settings_of(scene).state_editor).id
         if starter := next((each for each in options.climates if each.start == name), None):
             raise InputError(f"The climate {starter.id} starts in {name}; give it another start first")
         registry.remove_state(name)

@@ -12,8 +12,9 @@ from bpy.utils import previews
 
 from ...weather import Options
 from ...weather.playback import Playback
-from .presets import scene_weather
+from ..runtime import runtime
 from .preview import preview_of
+from .settings import scene_weather
 
 HOURS = 72
 _SIZE = 32
@@ -23,7 +24,11 @@ _COLOURS = {
     "windy": (0.72, 0.85, 0.35), "cyclone": (0.95, 0.35, 0.7), "typhoon": (0.88, 0.16, 0.2),
     "extreme_heat": (1.0, 0.62, 0.15),
 }  # fmt: skip
-_swatches: list[Any] = []  # Holds the collection of icons, once a panel has asked for one.
+
+
+class Swatches:
+    def __init__(self) -> None:
+        self.icons: Any = previews.new()
 
 
 class Cell(NamedTuple):
@@ -49,9 +54,7 @@ def cells(scene: Scene) -> list[Cell]:
 
 def swatch(state: str, is_night: bool = False, narrow: bool = False) -> int:
     """The id of an icon in the state's colour, with a dark foot at night. Narrow ones fit 24 to a row."""
-    if not _swatches:
-        _swatches.append(previews.new())
-    icons, key = _swatches[0], f"{is_night} {narrow} {state}"
+    icons, key = runtime[Swatches].icons, f"{is_night} {narrow} {state}"
     if key not in icons:
         colour = _COLOURS.get(state) or hsv_to_rgb(crc32(state.encode()) % 360 / 360, 0.6, 0.85)
         pixels = np.full((_SIZE, _SIZE, 4), (*colour, 1.0), np.float32)
@@ -65,8 +68,7 @@ def swatch(state: str, is_night: bool = False, narrow: bool = False) -> int:
 
 
 def forget_swatches() -> None:
-    while _swatches:
-        previews.remove(_swatches.pop())
+    previews.remove(runtime[Swatches].icons)
 
 
 @lru_cache(maxsize=2)

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from .stage import owned
+from .rig import marked
 
 _SOCKETS = {
     "float": "NodeSocketFloat", "int": "NodeSocketInt", "vector": "NodeSocketVector", "shader": "NodeSocketShader",
@@ -58,7 +58,7 @@ class Graph:
 
     @classmethod
     def group(cls, name: str, kind: Any, inputs: Mapping[str, str]) -> "Graph":
-        graph = cls(owned(bpy.data.node_groups.new(f".Footfall {name}", kind)))
+        graph = cls(marked(bpy.data.node_groups.new(f".Footfall {name}", kind)))
         for label, socket in inputs.items():
             graph.tree.interface.new_socket(label, in_out="INPUT", socket_type=_SOCKETS[socket])
         graph.inputs = dict(zip(inputs, graph.outputs("NodeGroupInput"), strict=False))

@@ -1,23 +1,26 @@
-"""Turns one moment of weather into the value of every property of the rig. Showing and baking both use this."""
+"""Turns a snapshot of the weather into the value of every property of the rig. Showing and baking both use this."""
 
 from math import atan2, cos, exp, hypot, pi, radians, sin
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from bpy.types import Scene
 from mathutils import Vector
 
 from ...formats.weather import WeatherPreset
+from ...vectors import Vec3, add_scaled, scaled
 from ...weather import Sample
-from ...weather.look import Look, Triple, fog_density, gentle_flash, look_of, mixed, ramp, scaled
-from ...weather.playback import Moment
+from ...weather.lighting import Lighting, fog_density, gentle_flash, lighting_of, mixed, ramp
+from ...weather.playback import Snapshot
 from ...weather.sample import clamp
 from ..preferences import preferences
 from .bolt import SHAPES
-from .borrowing import FOG_REACH
 from .channels import Channels
+from .emitter import TRAVEL_PERIOD
+from .overrides import FOG_REACH
 from .particles import SHEET_RUN, SPLASH_BEATS
 from .scene_values import scene_values
+from .settings import WeatherSettings
 from .sky import CLOUD_CIRCLE
-from .swarm import TRAVEL_PERIOD
 from .wet import SURFACE
 
 FALL_SPEED = 13.0
@@ -27,8 +30,8 @@ _FLASH_COLOUR = (0.1, 0.11, 0.15)
 
 
 class Viewer(NamedTuple):
-    eye: Triple  # Metres.
-    forward: Triple
+    eye: Vec3  # Metres.
+    forward: Vec3
     far: float = 1000.0  # Metres to the far clipping plane.
 
     @property
@@ -38,87 +41,92 @@ class Viewer(NamedTuple):
 
 class Pose:
     def __init__(
-        self, moment: Moment, viewer: Viewer, stage: Any, own: Any, preset: WeatherPreset, walking: bool = False
+        self,
+        snapshot: Snapshot,
+        viewer: Viewer,
+        rig: Scene,
+        settings: WeatherSettings,
+        preset: WeatherPreset,
+        walking: bool,
     ) -> None:
-        """`own` is `scene.footfall.weather`."""
         self.channels = Channels()
-        self.sample: Sample = moment.world.sample()
-        self._moment, self._viewer, self._own, self._scale = moment, viewer, own, stage["scale"]
-        self._look: Look = look_of(self.sample)
-        self._seconds, figures = moment.world.real_seconds, self.sample.figures
+        self.sample: Sample = snapshot.world.sample()
+        self._snapshot, self._viewer, self._settings, self._scale = snapshot, viewer, settings, rig["scale"]
+        self._light: Lighting = lighting_of(self.sample)
+        self._seconds, figures = snapshot.world.real_seconds, self.sample.figures
         self._wind = (figures.wind_x, -figures.wind_z)
-        self._density = fog_density(figures.visibility, preset.fog_distance) if own.use_fog else 0.0
-        self._beam = round(ramp(0.25, 0.05, self._look.daylight), 2) if own.use_head_lamp else 0.0
-        self._lid = max(stage["top"], viewer.eye[2] // 2 * 2 + 2) + _FOG_HEADROOM
+        self._density = fog_density(figures.visibility, preset.fog_distance) if settings.use_fog else 0.0
+        self._head_lamp = round(ramp(0.25, 0.05, self._light.daylight), 2) if settings.use_head_lamp else 0.0
+        self._fog_top = max(rig["top"], viewer.eye[2] // 2 * 2 + 2) + _FOG_HEADROOM
         self._flash = self._lightning()
-        self._air: Triple = (Vector(self._look.horizon) + Vector(_FLASH_COLOUR) * self._flash)[:]  # type: ignore[assignment]
-        self._sky(has_backdrop=stage.get("Backdrop") is not None)
+        self._air = add_scaled(self._light.horizon, _FLASH_COLOUR, self._flash)  # The colour of the fog.
+        self._sky(has_backdrop=rig.get("Backdrop") is not None)
         self._fog()
         self._lamps()
         self._rain()
         self._airborne()
         self._curtain()
-        if own.use_wind_force:
+        if settings.use_wind_force:
             self.channels.aim("Wind", (*self._wind, 0.0))
             # During a walk it would move colliders, and the route would not replay without the weather.
-            strength = 0.0 if walking else self.sample.wind_speed * own.wind_force / self._scale
+            strength = 0.0 if walking else self.sample.wind_speed * settings.wind_force / self._scale
             self.channels.put("Wind", "field", "strength", strength)
-        self.channels.scene = scene_values(self.sample, moment.washing_seconds, preset.rules)
-        if own.use_wet_surfaces:
-            wetness = figures.wetness if own.skip_soaking else self.sample.ground_wetness
+        self.channels.scene = scene_values(self.sample, snapshot.washing_seconds, preset.rules)
+        if settings.use_wet_surfaces:
+            wetness = figures.wetness if settings.skip_soaking else self.sample.ground_wetness
             phase = self._seconds * 1.5 % 1 if figures.rain and wetness else 0.0
             surface = (round(wetness, 3), round(clamp(figures.rain / 10) ** 0.5, 2), phase)
-            if own.keep_world:
+            if settings.keep_world:
                 self.channels.scene[SURFACE] = surface
             else:  # Shaders look in the world too, which is much cheaper to change than the scene.
                 self.channels.put("Sky", "", f'["{SURFACE}"]', surface)
 
     def _sky(self, has_backdrop: bool) -> None:
-        look, channels, keep = self._look, self.channels, self._own.keep_world
-        channels.put("Sun Light", "", "energy", 0.0 if keep else round(look.lamp_strength, 3))
+        light, channels, keep = self._light, self.channels, self._settings.keep_world
+        channels.put("Sun Light", "", "energy", 0.0 if keep else round(light.lamp_strength, 3))
         if keep:
             return
         # Clouds move with the distance that the air has gone, so a change of wind never makes them jump.
-        drift, speed = self._moment.drift, self.sample.wind_speed
+        drift, speed = self._snapshot.drift, self.sample.wind_speed
         around = (hypot(*drift) + self._seconds * 2) * 0.003 / CLOUD_CIRCLE
         channels.shade(
             "Sky",
             {
-                "Zenith": look.zenith, "Horizon": self._air, "Cloud Light": look.cloud_light, "Disc": look.disc,
-                "Cloud Shade": look.cloud_shade, "Cover": look.cover, "Stars": look.stars, "Flash": self._flash,
+                "Zenith": light.zenith, "Horizon": self._air, "Cloud Light": light.cloud_light, "Disc": light.disc,
+                "Cloud Shade": light.cloud_shade, "Cover": light.cover, "Stars": light.stars, "Flash": self._flash,
                 "Wind Angle": atan2(self._wind[1], self._wind[0]) * ramp(0.5, 4, speed),
-                "Stretch": 0.75 * ramp(4, 9, speed), "Sun": look.lamp_direction,
+                "Stretch": 0.75 * ramp(4, 9, speed), "Sun": light.lamp_direction,
             },
         )  # fmt: skip
         if has_backdrop:
             channels.shade("Sky", {"Fog": self._density})
         else:
             channels.socket("Sky", "Drift", (-CLOUD_CIRCLE * sin(around), CLOUD_CIRCLE * (1 - cos(around)), 0.0))
-        channels.aim("Sun", look.lamp_direction)
-        channels.put("Sun Light", "", "color", tuple(round(part, 3) for part in look.lamp_colour))
-        channels.put("Sun Light", "", "angle", radians(1 + 40 * ramp(0.6, 1.0, look.cover)))
+        channels.aim("Sun", light.lamp_direction)
+        channels.put("Sun Light", "", "color", tuple(round(part, 3) for part in light.lamp_colour))
+        channels.put("Sun Light", "", "angle", radians(1 + 40 * ramp(0.6, 1.0, light.cover)))
 
     def _fog(self) -> None:
         x, y, _ = self._viewer.eye
         # With no fog the box is sent out of sight. Hiding it would make Blender rebuild its dependency graph.
-        size, lid = (FOG_REACH / self._scale, self._lid) if self._density else (0.001 / self._scale, -1e4)
+        size, lid = (FOG_REACH / self._scale, self._fog_top) if self._density else (0.001 / self._scale, -1e4)
         self.channels.put("Fog", "", "location", scaled((x // 16 * 16, y // 16 * 16, lid), 1 / self._scale))
         self.channels.put("Fog", "", "scale", (size, size, size * 2))
         self.channels.shade("Fog Material", {"Colour": self._air, "Density": self._density * self._scale})
 
     def _lamps(self) -> None:
         channels, viewer = self.channels, self._viewer
-        channels.put("Head Lamp Light", "", "energy", 1100.0 * self._beam / self._scale**2)
-        if self._beam:
+        channels.put("Head Lamp Light", "", "energy", 1100.0 * self._head_lamp / self._scale**2)
+        if self._head_lamp:
             channels.put("Head Lamp", "", "location", scaled((*viewer.eye[:2], viewer.eye[2] + 0.08), 1 / self._scale))
             channels.aim("Head Lamp", (-viewer.forward[0], -viewer.forward[1], 0.12 - viewer.forward[2]))
 
     def _lightning(self) -> float:
         """Returns the strength of the flash."""
-        channels, strike, viewer = self.channels, self._moment.world.last_strike, self._viewer
+        channels, strike, viewer = self.channels, self._snapshot.world.last_strike, self._viewer
         flash = 0.0
         # A state called for during a paused flash must not inherit it.
-        if strike and self._own.use_lightning and self._moment.world.state.lightning:
+        if strike and self._settings.use_lightning and self._snapshot.world.state.lightning:
             gently = getattr(preferences(), "reduce_flashes", False)
             flash = gentle_flash(self._seconds - strike.time) if gently else self.sample.flash
         channels.put("Flash Light", "", "energy", flash * (1.0 + 2.0 * exp(-strike.distance / 1500)) if strike else 0.0)
@@ -138,11 +146,11 @@ class Pose:
             channels.put("Bolt", "", "color", (*glow, flash**1.5))
         return flash
 
-    def _swarm(self, role: str, count: float, colour: Triple, alpha: float, rise: float, velocity: Triple) -> None:
+    def _emit(self, role: str, count: float, colour: Vec3, alpha: float, rise: float, velocity: Vec3) -> None:
         """`rise` is how fast the particles, or their texture, move upward."""
         self.channels.feed(role, {"Count": round(count)})
         if round(count):
-            east, south = self._moment.drift
+            east, south = self._snapshot.drift
             travel = tuple(part % TRAVEL_PERIOD for part in (east, -south, rise * self._seconds))
             viewer = self._viewer
             self.channels.feed(
@@ -151,58 +159,57 @@ class Pose:
             self.channels.put(role, "", "color", tuple(round(part, 4) for part in (*colour, alpha)))
 
     def _rain(self) -> None:
-        own, figures = self._own, self.sample.figures
-        water = tuple(
-            part * 2.6 + 0.05 * self._look.daylight + 0.01 for part in mixed(self._air, (max(self._air),) * 3, 0.5)
-        )
-        colour, falling = (water[0], water[1], water[2]), (*self._wind, -FALL_SPEED)
-        self._swarm("Rain", figures.drops * own.use_rain, colour, self._beam, -FALL_SPEED, falling)
-        self._splashes(round(30 * clamp(figures.rain / 60) ** 0.5) * 50 * own.use_splashes, colour)
-        self._sheets(figures.sheets * own.use_sheets, colour, falling)
+        settings, figures = self._settings, self.sample.figures
+        tint = mixed(self._air, (max(self._air),) * 3, 0.5)
+        colour = add_scaled((0.05 * self._light.daylight + 0.01,) * 3, tint, 2.6)
+        falling = (*self._wind, -FALL_SPEED)
+        self._emit("Rain", figures.drops * settings.use_rain, colour, self._head_lamp, -FALL_SPEED, falling)
+        self._splashes(round(30 * clamp(figures.rain / 60) ** 0.5) * 50 * settings.use_splashes, colour)
+        self._sheets(figures.sheets * settings.use_sheets, colour, falling)
 
-    def _sheets(self, amount: float, colour: Triple, falling: Triple) -> None:
+    def _sheets(self, amount: float, colour: Vec3, falling: Vec3) -> None:
         """They follow the viewer in small steps, so that in most frames their geometry stands."""
         self.channels.feed("Sheets", {"Count": 20 * (amount > 0)})
         if amount:
             strength = amount * (0.4 + 0.35 * ramp(10, 50, self.sample.wind_speed))
             eye, forward = _stepped(self._viewer.eye, 0.5), _stepped(self._viewer.forward, 0.2)
             self.channels.feed("Sheets", {"Viewer": eye, "Forward": forward, "Velocity": falling, "Strength": strength})
-            run = FALL_SPEED * self._seconds + 0.7 * hypot(*self._moment.drift)
+            run = FALL_SPEED * self._seconds + 0.7 * hypot(*self._snapshot.drift)
             self.channels.put("Sheets", "", "color", (*colour, run / SHEET_RUN % 1))
 
-    def _splashes(self, count: int, colour: Triple) -> None:
+    def _splashes(self, count: int, colour: Vec3) -> None:
         """Like the sheets, they move in steps."""
         self.channels.feed("Splashes", {"Count": count})
         if count:
             facing = radians(round(self._viewer.heading / 30) * 30)
             forward = (-sin(facing), cos(facing), 0.0)
             x, y = (round(eye / 2) * 2 + ahead * 6 for eye, ahead in zip(self._viewer.eye[:2], forward, strict=False))
-            self.channels.feed("Splashes", {"Viewer": (x, y, self._lid), "Forward": forward})
-            lit = (part + self._beam * 0.25 for part in colour)
+            self.channels.feed("Splashes", {"Viewer": (x, y, self._fog_top), "Forward": forward})
+            lit = (part + self._head_lamp * 0.25 for part in colour)
             self.channels.put("Splashes", "", "color", (*lit, self._seconds * 4 / SPLASH_BEATS % 1))
 
     def _airborne(self) -> None:
-        own, figures, air, speed = self._own, self.sample.figures, self._air, self.sample.wind_speed
+        settings, figures, air, speed = self._settings, self.sample.figures, self._air, self.sample.wind_speed
         downwind = (*self._wind, 0.0) if speed > 0.01 else (1.0, 0.0, 0.0)
-        mist = figures.mist_per_second * own.use_mist
-        self._swarm("Mist", min(40, 20 + mist) * (mist > 0), scaled(air, 1.7), clamp(mist / 10), -0.1, (1.0, 0.0, 0.0))
-        ash = figures.ash_per_second * 20 * own.use_ash
-        self._swarm("Ash", ash, scaled(air, 0.06), 1.0, -0.5, (0.0, 0.0, self._seconds * 0.25 % 16))
-        blown = ramp(4.5, 8, speed) * own.use_debris
-        leaves = blown * 420 + min(figures.debris_push, 40) * 25 * own.use_debris
+        mist = figures.mist_per_second * settings.use_mist
+        self._emit("Mist", min(40, 20 + mist) * (mist > 0), scaled(air, 1.7), clamp(mist / 10), -0.1, (1.0, 0.0, 0.0))
+        ash = figures.ash_per_second * 20 * settings.use_ash
+        self._emit("Ash", ash, scaled(air, 0.06), 1.0, -0.5, (0.0, 0.0, self._seconds * 0.25 % 16))
+        blown = ramp(4.5, 8, speed) * settings.use_debris
+        leaves = blown * 420 + min(figures.debris_push, 40) * 25 * settings.use_debris
         tint = mixed((1.0, 1.0, 1.0), (0.3, 0.3, 0.3), clamp(figures.rain / 15))
-        self._swarm("Debris", leaves, tint, 1.0, -0.4, (0.0, 0.0, self._seconds * 0.8 % 16))
+        self._emit("Debris", leaves, tint, 1.0, -0.4, (0.0, 0.0, self._seconds * 0.8 % 16))
         dust = mixed(scaled((1.5, 1.3, 1.0), air[1]), scaled(air, 2.6), clamp(figures.rain / 5))
-        self._swarm("Dust", 16 * (blown > 0), dust, blown * 0.6, -1.0, downwind)
-        haze = figures.haze * own.use_haze * self._look.daylight
-        self._swarm("Haze", 14 * (haze > 0), scaled(air, 1.8), haze * 0.32, -0.5, (0.0, 0.0, 1.0))
+        self._emit("Dust", 16 * (blown > 0), dust, blown * 0.6, -1.0, downwind)
+        haze = figures.haze * settings.use_haze * self._light.daylight
+        self._emit("Haze", 14 * (haze > 0), scaled(air, 1.8), haze * 0.32, -0.5, (0.0, 0.0, 1.0))
 
     def _curtain(self) -> None:
-        world, front = self._moment.world, self.sample.front
+        world, front = self._snapshot.world, self.sample.front
         before, after = world.blend_origin, world.state.figures
         change = max(clamp(abs(after.rain - before.rain) / 10), clamp(abs(after.visibility - before.visibility) / 150))
         direction = Vector((front.direction[0], -front.direction[1], 0.0)).normalized()
-        strength = change**0.5 * clamp(sin(pi * front.progress) * 3) * direction.length * self._own.use_curtain
+        strength = change**0.5 * clamp(sin(pi * front.progress) * 3) * direction.length * self._settings.use_curtain
         self.channels.feed("Curtain", {"Count": 28 * (strength > 0.001)})
         if strength > 0.001:
             travel = ((front.progress * 2 - 1) * _CURTAIN_RUN, 0.0, -FALL_SPEED * self._seconds % TRAVEL_PERIOD)
@@ -214,5 +221,5 @@ class Pose:
             self.channels.put("Curtain", "", "color", (*shade, strength * 0.85))
 
 
-def _stepped(values: Triple, step: float) -> tuple[float, ...]:
+def _stepped(values: Vec3, step: float) -> tuple[float, ...]:
     return tuple(round(each / step) * step for each in values)

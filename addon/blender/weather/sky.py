@@ -3,9 +3,10 @@
 from typing import Any
 
 import bpy
+from bpy.types import Scene
 
 from .nodes import Graph, Wire
-from .stage import new_material, new_mesh_object, owned
+from .rig import marked, new_material, new_mesh_object
 
 CONTROLS = "Weather"  # The node whose inputs are set in each frame.
 BACKDROP = "footfall_backdrop"  # Marks a node group whose colour takes the place of our sky, such as a sky box.
@@ -20,7 +21,7 @@ _SKY_INPUTS = {
 
 
 def build_world() -> Any:
-    world = owned(bpy.data.worlds.new("Footfall Sky"))
+    world = marked(bpy.data.worlds.new("Footfall Sky"))
     graph = Graph.emptied(world)
     graph.node("ShaderNodeOutputWorld", {0: graph.add("ShaderNodeGroup", node_tree=_sky(), name=CONTROLS)})
     # The sky changes in every frame, so each engine's copy of it must be quick to make.
@@ -35,16 +36,16 @@ def backdrop_node(world: Any) -> Any:
     return next((each for each in nodes if each.type == "GROUP" and BACKDROP in (each.node_tree or ())), None)
 
 
-def follow_backdrop(stage: Any) -> None:
+def follow_backdrop(rig: Scene) -> None:
     """Shows the backdrop of the user's World if it has one, and otherwise our own sky."""
-    node = backdrop_node(stage.get("own_world"))
+    node = backdrop_node(rig.get("own_world"))
     backdrop = node.node_tree if node else None
-    if backdrop != stage.get("Backdrop"):
-        controls = stage["Sky"].node_tree.nodes[CONTROLS]
+    if backdrop != rig.get("Backdrop"):
+        controls = rig["Sky"].node_tree.nodes[CONTROLS]
         old, controls.node_tree = controls.node_tree, _weathered(backdrop) if backdrop else _sky()
-        tree = stage["Sky"].node_tree
+        tree = rig["Sky"].node_tree
         tree.links.new(controls.outputs[0], tree.get_output_node("ALL").inputs[0])
-        stage["Backdrop"] = backdrop
+        rig["Backdrop"] = backdrop
         if not old.users:
             bpy.data.node_groups.remove(old)
 

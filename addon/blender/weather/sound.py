@@ -6,12 +6,11 @@ from typing import Any
 
 import aud
 import bpy
-import numpy as np
 
-from ...arrays import Array
+from ... import audio
 from ...weather import Strike, Weather
 from ...weather.loudness import pan, rain_level, thunder_level, wind_level
-from . import synthesis
+from .settings import WeatherSettings
 
 _AUDIO_ERROR: Any = aud.error
 _INDOORS = 0.4  # What a roof leaves of rain and wind.
@@ -24,29 +23,30 @@ class Mixer:
         self.levels: dict[Hashable, float] = {}  # By loop name, or by strike id and ear.
         self._handles: dict[Hashable, Any] = {}
         self._device: Any = None
-        self._awaited: tuple[Strike, ...] = ()
-        self._rolling: list[Strike] = []
+        self._pending: tuple[Strike, ...] = ()
+        self._audible: list[Strike] = []
         self._seconds = 0.0
 
-    def update(self, world: Weather, heading: float, own: Any, muffled: bool = False) -> None:
-        """`own` is `scene.footfall.weather`."""
+    def update(self, world: Weather, heading: float, settings: WeatherSettings, muffled: bool = False) -> None:
         sample, now = world.sample(), world.real_seconds
         if 0 <= now - self._seconds <= _LONGEST_STEP:
-            self._rolling += [each for each in self._awaited if each.time + each.thunder_delay <= now]
-        self._rolling = [each for each in self._rolling if 0 <= now - each.time - each.thunder_delay < _THUNDER_SECONDS]
-        self._awaited, self._seconds = world.rumbling, now
-        outside = own.volume * (_INDOORS if muffled else 1.0)
+            self._audible += [each for each in self._pending if each.time + each.thunder_delay <= now]
+        self._audible = [each for each in self._audible if 0 <= now - each.time - each.thunder_delay < _THUNDER_SECONDS]
+        self._pending, self._seconds = world.rumbling, now
+        outside = settings.volume * (_INDOORS if muffled else 1.0)
         levels: dict[Hashable, float] = {
-            own.rain_style: rain_level(sample.figures.rain) * own.rain_volume * outside,
-            "WIND": wind_level(sample.wind_speed, now) * own.wind_volume * outside,
+            settings.rain_style: rain_level(sample.figures.rain) * settings.rain_volume * outside,
+            "WIND": wind_level(sample.wind_speed, now) * settings.wind_volume * outside,
         }
-        for strike in self._rolling:
+        for strike in self._audible:
             for ear, gain in enumerate(pan(strike.bearing, heading)):
-                levels[strike.id, ear] = thunder_level(strike.distance) * gain * own.thunder_volume * own.volume
+                levels[strike.id, ear] = (
+                    thunder_level(strike.distance) * gain * settings.thunder_volume * settings.volume
+                )
         self._play({key: level for key, level in levels.items() if level > 0})
 
     def silence(self) -> None:
-        self._awaited, self._rolling = (), []
+        self._pending, self._audible = (), []
         self._play({})
 
     def _play(self, levels: dict[Hashable, float]) -> None:
@@ -67,7 +67,7 @@ class Mixer:
         return bool(self._device and self._device.rate)
 
     def _start(self, key: Hashable, level: float) -> None:
-        sound = aud.Sound.buffer(stereo(key), synthesis.RATE)
+        sound = aud.Sound.buffer(audio.stereo(key), audio.RATE)
         self._device.lock()  # Or the first samples would play at full volume.
         try:
             handle = self._handles[key] = self._device.play(sound)
@@ -83,11 +83,3 @@ def _open_device() -> Any:
         with suppress(_AUDIO_ERROR):
             return device(name)
     return False
-
-
-def stereo(key: Any) -> Array:
-    """A loop is wide, with its halves in the two ears. Thunder is one ear's share, so that it can follow the head."""
-    if isinstance(key, str):
-        samples = synthesis.loop(key)
-        return np.column_stack([samples, np.roll(samples, len(samples) // 2)])
-    return synthesis.thunder()[:, None] * np.eye(2, dtype=np.float32)[key[1]]

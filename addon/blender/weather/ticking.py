@@ -7,12 +7,16 @@ import bpy
 from bpy.app import handlers, timers
 from bpy.types import Depsgraph, Material, Object, Scene
 
+from ...weather.playback import Snapshot
 from ..registration import registration
+from ..runtime import runtime
 from ..units import metres_per_unit
 from ..windows import is_running
-from . import preview, rig, viewers, wet
-from .preview import Preview, preview_of
-from .stage import is_owned, stage_of
+from . import builder, preview, viewers, wet
+from .preview import Preview, PreviewState, preview_of
+from .rig import is_ours, rig_of
+from .settings import settings_of
+from .shading import ViewportShading
 
 _TICK = 1 / 60
 _IDLE_TICK = 0.1
@@ -24,34 +28,34 @@ def start(scene: Scene, space: Any = None) -> Preview:
     try:
         return preview.start(scene, space)
     finally:
-        _follow()
+        _sync_handlers()
 
 
 def stop() -> None:
     preview.stop()
-    _follow()
+    _sync_handlers()
 
 
-def step(scene: Scene, current: Preview, seconds: float | None = None, muffled: bool = False) -> Any:
-    """One frame of live weather. Returns its moment."""
+def step(scene: Scene, current: Preview, seconds: float | None = None, muffled: bool = False) -> Snapshot:
+    """One frame of live weather."""
     with current.writing(viewers.view_layer_of(scene)):
         current.advance(scene, seconds)
-        moment, viewer = current.show(scene)
-    own = scene.footfall.weather
-    if own.use_sound and current.is_moving(scene):
-        current.mixer.update(moment.world, viewer.heading, own, muffled)
+        snapshot, viewer = current.show(scene)
+    settings = settings_of(scene)
+    if settings.use_sound and current.is_moving(scene):
+        current.mixer.update(snapshot.world, viewer.heading, settings, muffled)
     else:
         current.mixer.silence()
-    return moment
+    return snapshot
 
 
 def tick() -> float | None:
     preview.resume()  # An export that failed has not done so.
-    current = Preview.current
+    current = runtime[PreviewState].current
     scene = current.scene if current else None
-    if current is None or scene is None or stage_of(scene) is None:
+    if current is None or scene is None or rig_of(scene) is None:
         preview.stop()
-        _follow(from_timer=True)
+        _sync_handlers(from_timer=True)
         return None
     if bpy.app.is_job_running("RENDER") or not _is_shown(scene):
         current.mixer.silence()
@@ -59,13 +63,13 @@ def tick() -> float | None:
         return _IDLE_TICK
     if current.walker:  # The walk calls `step` itself.
         return _IDLE_TICK
-    stage = stage_of(scene)
-    if not rig.is_whole(stage) or stage["scale"] != metres_per_unit(scene):
+    rig = rig_of(scene)
+    if not builder.is_intact(rig) or rig["scale"] != metres_per_unit(scene):
         preview.suspend()
         return _TICK
     before, changed_at = current.ticked_at, current.level_changed_at
     if changed_at and before - changed_at > _QUIET_SECONDS and not _is_being_edited():
-        current.rearrange(scene, survey=True)
+        current.refresh(scene, read_level=True)
     step(scene, current)
     if current.is_moving(scene) and int(before * _PANEL_REDRAWS) != int(current.ticked_at * _PANEL_REDRAWS):
         for area in viewers.viewport_areas(scene):
@@ -84,7 +88,7 @@ def _is_being_edited() -> bool:
 
 def _on_frame(scene: Scene, depsgraph: Depsgraph | None = None) -> None:
     """After the frame's animation, so that the camera is in place. Blender evaluates again what this changes."""
-    if (current := preview_of(scene)) and rig.is_whole(stage_of(scene)):
+    if (current := preview_of(scene)) and builder.is_intact(rig_of(scene)):
         current.show(scene, depsgraph)
 
 
@@ -94,10 +98,10 @@ def _on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
         return
     for update in depsgraph.updates:
         block = update.id.original
-        if is_owned(block):
+        if is_ours(block):
             continue
         if isinstance(block, Material):
-            wet.follow_links(block, stage_of(scene))
+            wet.follow_links(block, rig_of(scene))
         elif isinstance(block, Object) and block.type not in ("CAMERA", "LIGHT"):
             if update.is_updated_geometry or update.is_updated_transform:
                 current.level_changed_at = time.perf_counter()
@@ -106,13 +110,13 @@ def _on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
 
 
 def _before_save(*_: Any) -> None:
-    if (current := Preview.current) and (scene := current.scene) and stage_of(scene):
-        preview.note_shadings(scene)
+    if (current := runtime[PreviewState].current) and (scene := current.scene) and rig_of(scene):
+        rig_of(scene)["shadings"] = runtime[ViewportShading].to_json()
 
 
-def _follow(from_timer: bool = False) -> None:
-    """Hooks in while a preview runs, and out when none does."""
-    is_on = Preview.current is not None
+def _sync_handlers(from_timer: bool = False) -> None:
+    """The timer and the per-frame handlers are registered only while a preview runs."""
+    is_on = runtime[PreviewState].current is not None
     for hook, handler in (
         (handlers.frame_change_post, _on_frame),
         (handlers.depsgraph_update_post, _on_edit),
@@ -127,22 +131,22 @@ def _follow(from_timer: bool = False) -> None:
 @handlers.persistent
 def _after_load(*_: Any) -> None:
     preview.follow_file(loaded=True)
-    _follow()
+    _sync_handlers()
 
 
 @handlers.persistent
 def _after_undo(*_: Any) -> None:
     preview.follow_file()
-    _follow()
+    _sync_handlers()
 
 
 def _after_enabling() -> None:
-    if Preview.current is None:
+    if runtime[PreviewState].current is None:
         _after_load()
 
 
 def _shut_down() -> None:
-    if Preview.current or Preview.suspended:
+    if runtime[PreviewState].current or runtime[PreviewState].suspended:
         stop()
 
 

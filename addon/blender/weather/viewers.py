@@ -1,4 +1,4 @@
-"""Finds whose eyes the weather is arranged around."""
+"""Finds the viewpoint that the particles and the fog are centred on."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""The weather's side of a walk."""
+"""Moves the weather with a walking player, and works out its push and shelter."""
 
 from dataclasses import dataclass
 
@@ -7,13 +7,14 @@ from bpy.types import Scene
 from ...vectors import Vec3, view_direction
 from ...weather import Sample
 from ...weather.sample import DRY_VISIBILITY
+from ...weather.wording import clock_text, title
+from ..accessors import properties_of
 from ..level.reader import Level
-from . import rig, ticking
+from . import builder, ticking
 from .pose import Viewer
-from .presets import scene_weather
 from .preview import preview_of
-from .stage import stage_of
-from .words import clock_text, title
+from .rig import rig_of
+from .settings import scene_weather, settings_of
 
 _WINDBREAK = 3.0  # A wall this many metres upwind shelters the player.
 
@@ -30,9 +31,9 @@ def follow_walker(
 ) -> WalkerWeather | None:
     """Once in each frame of a walk, in metres and degrees. `head` is where the player is, if not at the eye."""
     current = preview_of(scene)
-    if current is None or not rig.is_whole(stage_of(scene)):
+    if current is None or not builder.is_intact(rig_of(scene)):
         return None
-    current.walker = Viewer(eye, view_direction(heading, pitch), scene.footfall.far_clipping)
+    current.walker = Viewer(eye, view_direction(heading, pitch), properties_of(scene).far_clipping)
     head = head or eye
     roofed = level.world.ray(head, (0.0, 0.0, 1.0)) is not None
     sample = ticking.step(scene, current, muffled=roofed).world.sample()
@@ -44,7 +45,7 @@ def follow_walker(
     strength = sample.effects.debris_push / speed if pushes else 0.0
     lines = [
         f"{title(sample.state)} {clock_text(sample.hour)}{', sheltered' if sheltered else ''}",
-        range_text(scene, sample),
+        f"Sight {sight_range(sample):.0f} m, hearing {hearing_range(scene, sample):.0f} m",
     ]
     return WalkerWeather(
         (east * strength + 0.0, north * strength + 0.0), lines, (0.0, 0.0) if sheltered else (east, north)
@@ -54,7 +55,7 @@ def follow_walker(
 def release_walker(scene: Scene) -> None:
     """Safe to call when no walk was followed."""
     if current := preview_of(scene):
-        current.walker, current.walked, current.shown_in_walk = None, 0.0, None
+        current.release_walker()
 
 
 def sight_range(sample: Sample) -> float:
@@ -62,8 +63,4 @@ def sight_range(sample: Sample) -> float:
 
 
 def hearing_range(scene: Scene, sample: Sample) -> float:
-    return scene.footfall.weather.hearing_range * sample.effects.hearing_scale
-
-
-def range_text(scene: Scene, sample: Sample) -> str:
-    return f"Sight {sight_range(sample):.0f} m, hearing {hearing_range(scene, sample):.0f} m"
+    return settings_of(scene).hearing_range * sample.effects.hearing_scale

@@ -9,39 +9,38 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Scene
 
 from ...arrays import Array
 from .nodes import Graph, Wire
+from .rig import MARK, add_part, is_ours, new_material, new_mesh_object
 from .shelter import clearance, fill_mesh
-from .stage import MARK, is_owned, new_material, new_mesh_object, put_on_stage
 
-SURFACE = (
-    "footfall_wet_surface"  # A property of the scene or its world: wetness, the strength of ripples, and their phase.
-)
+SURFACE = "footfall_wet_surface"  # On the scene or its world: wetness, the strength of ripples, and their phase.
 _ENGINES = ("EEVEE", "CYCLES")
 _FILM_GAP = 0.003  # Metres.
 Pieces = Iterable[tuple[Array, Array, list[Any]]]
 
 
-def wet_level(stage: Any, pieces: Pieces, scale: float) -> None:
+def wet_level(rig: Scene, pieces: Pieces, scale: float) -> None:
     """Safe to repeat, which also follows any change to the user's links."""
-    if "Wet" not in stage:
-        stage["Wet"] = _wet_group(stage, scale)
-        put_on_stage(stage, "Film", _film(stage, scale))
+    if not rig.get("Wet"):
+        rig["Wet"] = _wet_group(rig, scale)
+        add_part(rig, "Film", _film(rig, scale))
     filmed: dict[Any, bool] = {None: True}
     bare = [np.empty((0, 3, 3), np.float32)]
     for triangles, slots, materials in pieces:
         for material in materials:
             if material not in filmed:
-                filmed[material] = not _wet_material(material, stage["Wet"]) and not _is_see_through(material)
+                filmed[material] = not _wet_material(material, rig["Wet"]) and not _is_see_through(material)
         bare.append(triangles[np.array([filmed[each] for each in materials or [None]]).take(slots, mode="clip")])
-    fill_mesh(stage["Film"].data, _lifted(np.concatenate(bare)))
+    fill_mesh(rig["Film"].data, _lifted(np.concatenate(bare)))
 
 
-def follow_links(material: Any, stage: Any) -> None:
+def follow_links(material: Any, rig: Scene) -> None:
     """After the user has edited a wet material."""
-    if "Wet" in stage and material.node_tree and any(MARK in node for node in material.node_tree.nodes):
-        _wet_material(material, stage["Wet"])
+    if rig.get("Wet") and material.node_tree and any(MARK in node for node in material.node_tree.nodes):
+        _wet_material(material, rig["Wet"])
 
 
 def dry_materials() -> None:
@@ -55,7 +54,7 @@ def dry_materials() -> None:
 def _wet_material(material: Any, group: Any) -> bool:
     tree = material.node_tree
     is_switched_off = bpy.app.version < (5, 0) and not material.use_nodes
-    if tree is None or is_switched_off or not material.is_editable or material.override_library or is_owned(material):
+    if tree is None or is_switched_off or not material.is_editable or material.override_library or is_ours(material):
         return False
     outputs = [each for each in tree.nodes if each.type == "OUTPUT_MATERIAL" and MARK not in each]
     output = next((each for each in outputs if each.is_active_output), outputs[0] if outputs else None)
@@ -117,19 +116,19 @@ def _lifted(triangles: Array) -> Array:
     return triangles + normals[:, None] * _FILM_GAP
 
 
-def _film(stage: Any, scale: float) -> Any:
+def _film(rig: Scene, scale: float) -> Any:
     material = new_material("Film")
     material.surface_render_method = "BLENDED"
     graph = Graph.emptied(material)
     inputs = {"Shader": graph.add("ShaderNodeBsdfTransparent"), "Alpha": 1.0}
-    graph.node("ShaderNodeOutputMaterial", {0: graph.add("ShaderNodeGroup", inputs, node_tree=stage["Wet"])})
+    graph.node("ShaderNodeOutputMaterial", {0: graph.add("ShaderNodeGroup", inputs, node_tree=rig["Wet"])})
     film = new_mesh_object("Film")
     film.data.materials.append(material)
     film.scale = (1 / scale,) * 3
     return film
 
 
-def _wet_group(stage: Any, scale: float) -> Any:
+def _wet_group(rig: Scene, scale: float) -> Any:
     graph = Graph.group("Wet", "ShaderNodeTree", {"Shader": "shader", "Alpha": "float"})
     values = graph.named("ShaderNodeAttribute", attribute_type="VIEW_LAYER", attribute_name=SURFACE)
     wetness, rain, phase = values["Vector"].parts()
@@ -138,7 +137,7 @@ def _wet_group(stage: Any, scale: float) -> Any:
     facing_up = surface["True Normal"].parts()[2]
     # A wall looks at the ground before it, and the ragged lean hides the map's cells.
     ragged = graph.outputs("ShaderNodeTexNoise", {"Vector": at, "Scale": 5.0, "Detail": 1.0})[1] - 0.5
-    above, cell = clearance(graph, stage, surface["True Normal"] * 2.2 + ragged * 1.5)
+    above, cell = clearance(graph, rig, surface["True Normal"] * 2.2 + ragged * 1.5)
     reached = (above + cell + 0.2).ramp(0.0, 0.15) * facing_up.ramp(-0.4, -0.1) * graph.inputs["Alpha"]
     wet = reached * wetness.apply("SQRT") * (facing_up.ramp(0.0, 0.7) * 0.4 + 0.6)
     shore = 0.76 - wetness * 0.26

@@ -1,10 +1,11 @@
 """Makes the weather's sounds out of noise. Loops are filtered as a whole, so their ends meet without a click."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
-from ...arrays import Array
+from .arrays import Array
 
 RATE = 24_000
 _LOOP_SECONDS = 6
@@ -30,12 +31,19 @@ def thunder() -> Array:
     rumble = sum(
         _filtered(noise, None, each) * np.maximum(0, 1 - abs(place - index)) for index, each in enumerate(cutoffs)
     )
-    rumble = rumble / abs(rumble).max() * np.exp(-time * 0.8)
+    rumble = rumble / np.abs(rumble).max() * np.exp(-time * 0.8)
     room = _noise(_THUNDER_SECONDS, seed=3) * np.exp(-time * 2.5)
     echo = np.fft.irfft(np.fft.rfft(rumble, 2 * len(time)) * np.fft.rfft(room, 2 * len(time)))[: len(time)]
     clap = boom + 0.9 * (rumble + 0.8 * echo / abs(echo).max())
     clap *= np.minimum(time / 0.01, 1) * np.minimum((_THUNDER_SECONDS - time) / 1.0, 1)
-    return (clap / abs(clap).max()).astype(np.float32)
+    return np.asarray(clap / abs(clap).max(), np.float32)
+
+
+def stereo(key: Any) -> Array:
+    """A loop is wide, with its halves in the two ears. Thunder is one ear's share, so that it can follow the head."""
+    if isinstance(key, str):
+        return np.column_stack([loop(key), np.roll(loop(key), len(loop(key)) // 2)])
+    return np.outer(thunder(), np.eye(2, dtype=np.float32)[key[1]])
 
 
 def _noise(seconds: int, seed: int) -> Array:

@@ -8,8 +8,10 @@ Blender work out the visibility of every object in the level again, in every fra
 
 from typing import Any
 
+from bpy.types import Scene
+
 from .nodes import Graph, Wire
-from .stage import new_mesh_object, new_object
+from .rig import new_mesh_object, new_object
 
 # Boxes divide 240 m and speeds come in eighths, so Travel can wrap here unseen and keep its precision.
 TRAVEL_PERIOD = 1920.0
@@ -22,12 +24,12 @@ def input_role(role: str, name: str) -> str:
     return f"{role} {name}"
 
 
-class Swarm:
-    def __init__(self, name: str, stage: Any) -> None:
-        self.name, self._stage = name, stage
+class Emitter:
+    def __init__(self, name: str, rig: Scene) -> None:
+        self.name, self._rig = name, rig
         graph = self.graph = Graph.group(name, "GeometryNodeTree", {})
         count, strength, self.viewer, self.forward, self.travel, self.velocity = map(self._input, INPUTS)
-        stage[input_role(name, "Strength")].location.x = 1.0
+        rig[input_role(name, "Strength")].location.x = 1.0
         self.count, self.strength = count.parts()[0], strength.parts()[0]
         self.exposure = self.velocity * (_EXPOSURE / 2)  # Half a streak. It is the same for all, so needs no lookup.
         self.index = graph.add("GeometryNodeInputID")
@@ -42,7 +44,7 @@ class Swarm:
         return (((place - centre) / box).apply("FRACT") - 0.5) * box + centre
 
     def is_covered(self, place: Wire) -> Wire:
-        return self.graph.add("GeometryNodeGroup", {0: place}, node_tree=self._stage["Cover"])
+        return self.graph.add("GeometryNodeGroup", {0: place}, node_tree=self._rig["Cover"])
 
     def points(self, place: Wire, numbered: bool = False) -> Wire:
         """`numbered` points keep their index when others are dropped, at some cost."""
@@ -85,7 +87,7 @@ class Swarm:
             mesh = self._store(mesh, "grain", space + of_point(grain))
         return graph.add("GeometryNodeSetPosition", {0: mesh, "Position": of_point(self.position) + offset})
 
-    def in_the_open(self, points: Wire, *reaches: Any) -> Wire:
+    def uncovered(self, points: Wire, *reaches: Any) -> Wire:
         """Drops each point that is under anything at one of these offsets."""
         first, *others = (self.is_covered(self.position + reach) for reach in reaches)
         return self.without(points, sum(others, first))
@@ -99,7 +101,7 @@ class Swarm:
 
     def _input(self, name: str) -> Wire:
         role = input_role(self.name, name)
-        empty = self._stage[role] = new_object(role, None)
+        empty = self._rig[role] = new_object(role, None)
         empty.name = f".{empty.name}"  # Keeps it out of Blender's object pickers.
         return self.graph.named("GeometryNodeObjectInfo", {"Object": empty})["Location"]
 

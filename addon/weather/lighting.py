@@ -1,4 +1,4 @@
-"""The colours and lights that a sample calls for. They follow from its figures, so an added state has a look too.
+"""The colours and lights for a sample. They follow from its figures, so an added state has a look too.
 
 Colours are linear, and directions are Blender's: +X east, +Y north, +Z up.
 """
@@ -6,26 +6,25 @@ Colours are linear, and directions are Blender's: +X east, +Y north, +Z up.
 from math import cos, exp, log, pi, sin
 from typing import NamedTuple
 
+from ..vectors import Vec3, scaled
 from .entries import Figures
 from .sample import DRY_VISIBILITY, Sample, clamp
-
-Triple = tuple[float, float, float]
 
 _FOG_FADE = 20.0  # Metres below the dry visibility within which the fog fades to none.
 _NOON_TILT = 0.62  # Radians south of straight up.
 
 
-class Look(NamedTuple):
-    zenith: Triple
-    horizon: Triple  # Also the fog's colour.
-    cloud_light: Triple
-    cloud_shade: Triple
+class Lighting(NamedTuple):
+    zenith: Vec3
+    horizon: Vec3  # Also the fog's colour.
+    cloud_light: Vec3
+    cloud_shade: Vec3
     cover: float
     stars: float
-    lamp_direction: Triple  # Towards the sun, or at night the moon.
-    lamp_colour: Triple
+    lamp_direction: Vec3  # Towards the sun, or at night the moon.
+    lamp_colour: Vec3
     lamp_strength: float
-    disc: Triple
+    disc: Vec3
     daylight: float
 
 
@@ -39,12 +38,8 @@ def gentle_flash(seconds: float) -> float:
     return 0.06 * sin(pi * seconds / 1.5) ** 2 if 0 <= seconds < 1.5 else 0.0
 
 
-def mixed(a: Triple, b: Triple, share: float) -> Triple:
+def mixed(a: Vec3, b: Vec3, share: float) -> Vec3:
     return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share
-
-
-def scaled(colour: Triple, factor: float) -> Triple:
-    return colour[0] * factor, colour[1] * factor, colour[2] * factor
 
 
 def ramp(low: float, high: float, value: float) -> float:
@@ -52,7 +47,7 @@ def ramp(low: float, high: float, value: float) -> float:
     return share * share * (3 - 2 * share)
 
 
-def look_of(sample: Sample) -> Look:
+def lighting_of(sample: Sample) -> Lighting:
     figures = sample.figures
     turn = (sample.day_fraction - 0.25) * 2 * pi
     sun = (cos(turn), -sin(turn) * sin(_NOON_TILT), sin(turn) * cos(_NOON_TILT))
@@ -61,20 +56,21 @@ def look_of(sample: Sample) -> Look:
     closed = clamp((1 - figures.sky_scale) / 0.1)
     heat, bright = figures.haze, max(1.0, figures.sky_scale)
 
-    def lit(day: Triple, evening: Triple, night: Triple, overcast: Triple) -> Triple:
+    def lit(day: Vec3, evening: Vec3, night: Vec3, overcast: Vec3) -> Vec3:
         open_sky = mixed(day, evening, dusk)
         return mixed(night, scaled(mixed(open_sky, overcast, closed), bright), daylight)
 
-    grey, murk = _overcast_colour(figures), ramp(110, 40, figures.visibility) * (1 - clamp(figures.rain / 5))
+    dry_fog = ramp(110, 40, figures.visibility) * (1 - clamp(figures.rain / 5))
+    grey = _overcast_colour(figures, dry_fog)
     horizon = mixed((0.42, 0.62, 0.92), (1.3, 0.6, 0.17), heat)
     zenith = mixed((0.04, 0.17, 0.62), (0.62, 0.2, 0.05), heat)
-    shade = scaled(grey, 0.36 - 0.28 * clamp(figures.rain / 15) + 0.55 * murk)
+    shade = scaled(grey, 0.36 - 0.28 * clamp(figures.rain / 15) + 0.55 * dry_fog)
     is_day = sun[2] > 0
     sun_colour = mixed(mixed((1.0, 0.94, 0.84), (1.0, 0.7, 0.38), heat), (1.0, 0.42, 0.15), dusk)
     colour = sun_colour if is_day else (0.5, 0.64, 1.0)
     above = ramp(0.0, 0.1, abs(sun[2]))
     through_cloud = 1 - closed * (0.88 - 0.45 * min(1.0, max(grey)))
-    return Look(
+    return Lighting(
         zenith=lit(zenith, (0.1, 0.16, 0.42), (0.004, 0.009, 0.028), grey),
         horizon=lit(horizon, (1.5, 0.55, 0.22), scaled((0.018, 0.027, 0.052), min(1.0, figures.sky_scale)), grey),
         cloud_light=lit((1.7, 1.65, 1.6), (2.0, 0.85, 0.45), (0.04, 0.052, 0.085), scaled(grey, 1.9)),
@@ -89,9 +85,9 @@ def look_of(sample: Sample) -> Look:
     )
 
 
-def _overcast_colour(figures: Figures) -> Triple:
+def _overcast_colour(figures: Figures, dry_fog: float) -> Vec3:
     """Rain turns the grey to slate, and violent wind turns it to olive and then to a deep teal."""
-    rain, dry_fog = clamp(figures.rain / 60) ** 0.35, ramp(110, 40, figures.visibility) * (1 - clamp(figures.rain / 5))
+    rain = clamp(figures.rain / 60) ** 0.35
     tint = mixed((0.95, 0.98, 1.04), (0.45, 0.68, 1.15), rain)
     tint = mixed(tint, (1.75, 2.0, 1.55), clamp(figures.debris_push / 8))
     tint = mixed(tint, (1.1, 2.4, 2.9), clamp((figures.debris_push - 8) / 10))

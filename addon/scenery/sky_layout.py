@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
+from ..arrays import Array
 
 Axis = tuple[int, int, int]
 
@@ -56,12 +56,12 @@ def fitted(named: Layout, pixels: dict[str, Array]) -> Layout:
 
 
 def _best(present: Layout, options: list[Layout], pixels: dict[str, Array], level: int) -> Layout:
-    steps = {each: _step(each, pixels, level) for each in options}
-    best = min(options, key=steps.__getitem__)
-    return best if steps[best] < min(steps[present] * _CLEARLY, steps[present] - _VISIBLY) else present
+    errors = {each: _seam_error(each, pixels, level) for each in options}
+    best = min(options, key=errors.__getitem__)
+    return best if errors[best] < min(errors[present] * _CLEARLY, errors[present] - _VISIBLY) else present
 
 
-def _step(layout: Layout, pixels: dict[str, Array], level: int) -> float:
+def _seam_error(layout: Layout, pixels: dict[str, Array], level: int) -> float:
     """The mean difference of colour across the four edges of the cube whose middles are at height `level`."""
     edges = defaultdict(list)
     for face, placement in layout.placements().items():

@@ -5,29 +5,22 @@ A set is six files whose names differ only in the word for the face, so that wor
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import bpy
-
-from ...errors import InputError
+from ..errors import InputError
 
 FACES = ("front", "back", "left", "right", "top", "bottom")
 
 _UP, _DOWN = "up top", "down dn bottom bot"
 _PLUS = "p{0} pos{0} pos_{0} positive{0} positive_{0} {0}p {0}pos {0}_pos +{0} {0}+"
 _MINUS = "n{0} neg{0} neg_{0} negative{0} negative_{0} {0}n {0}neg {0}_neg -{0} {0}-"
+_SIGNS = (_PLUS, _MINUS, _MINUS, _PLUS, _PLUS, _MINUS)
 _NAMINGS = (  # The layout that each implies, and its words in the order of FACES.
     ("quake", ("ft fr", "bk", "lf lt", "rt", _UP, _DOWN)),
     ("cube_map", ("front forward", "back", "left", "right", "top up", "bottom down dn bot")),
-    (
-        "cube_map",
-        tuple(
-            sign.format(axis)
-            for sign, axis in zip((_PLUS, _MINUS, _MINUS, _PLUS, _PLUS, _MINUS), "zzxxyy", strict=True)
-        ),
-    ),
+    ("cube_map", tuple(sign.format(axis) for sign, axis in zip(_SIGNS, "zzxxyy", strict=True))),
     ("cube_map", ("north", "south", "west", "east", _UP, _DOWN)),
     ("cube_map", ("f", "b", "l", "r", "u", "d")),
 )
@@ -48,9 +41,9 @@ class _Pattern(NamedTuple):
 Sets = dict[_Pattern, dict[str, list[Path]]]
 
 
-def find_faces(path: Path) -> SkyFiles:
+def find_faces(path: Path, suffixes: Collection[str]) -> SkyFiles:
     """`path` is a folder, or one image, which then picks its set and its file type from the others."""
-    folder, chosen, files = _listing(path)
+    folder, chosen, files = _listing(path, suffixes)
     sets = _sets(files, chosen, numbered=False)
     if _most_faces(sets) < len(FACES):
         numbered = {key: faces for key, faces in _sets(files, chosen, numbered=True).items() if _counts_faces(faces)}
@@ -75,10 +68,10 @@ def find_faces(path: Path) -> SkyFiles:
     return SkyFiles(_NAMINGS[pattern.naming][0], {face: faces[face][0] for face in FACES})
 
 
-def _listing(path: Path) -> tuple[Path, Path | None, list[Path]]:
+def _listing(path: Path, suffixes: Collection[str]) -> tuple[Path, Path | None, list[Path]]:
     try:
         folder, chosen = (path.parent, path) if path.is_file() else (path, None)
-        files = [each for each in sorted(folder.iterdir()) if each.suffix.lower() in bpy.path.extensions_image]
+        files = [each for each in sorted(folder.iterdir()) if each.suffix.lower() in suffixes]
     except OSError as error:
         raise InputError(f"{path}: cannot read: {error.strerror}") from None
     return folder, chosen, [each for each in files if not each.name.startswith(".")]
@@ -88,12 +81,12 @@ def _sets(files: list[Path], chosen: Path | None, numbered: bool) -> Sets:
     sets: Sets = defaultdict(lambda: defaultdict(list))
     for file in files:
         stem = _NUMBERING.sub("", file.stem.lower()) if numbered else file.stem.lower()
-        for pattern, face in _readings(stem):
+        for pattern, face in _matches(stem):
             sets[pattern][face].append(file)
     return {key: faces for key, faces in sets.items() if not chosen or any(chosen in each for each in faces.values())}
 
 
-def _readings(stem: str) -> Iterator[tuple[_Pattern, str]]:
+def _matches(stem: str) -> Iterator[tuple[_Pattern, str]]:
     for naming, (_, words_of_faces) in enumerate(_NAMINGS):
         for face, words in zip(FACES, words_of_faces, strict=True):
             for word in words.split():

@@ -1,0 +1,1 @@
+"""Finds and arranges the six images of a sky box."""
