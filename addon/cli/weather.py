@@ -22,4 +22,4 @@ def chosen_weather(flags: Namespace) -> WeatherPreset:
     warn(warnings)
     given = {name: getattr(flags, name) for name in ("seed", "climate", "start", "start_hour", "time_scale")}
     options = replace(preset.options, **{name: value for name, value in given.items() if value is not None}).check()
-    return replace(preset, options=replace(options, seed=int(options.seed)))
+    return replace(preset, options=options)

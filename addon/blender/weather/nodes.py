@@ -114,6 +114,9 @@ class Graph:
         kind = "ShaderNodeVectorMath" if is_vector else "ShaderNodeMath"
         return self.add(kind, dict(enumerate(operands)), operation=operation)
 
+    def attribute(self, name: str, kind: str = "GEOMETRY") -> Wire:
+        return self.named("ShaderNodeAttribute", attribute_name=name, attribute_type=kind)["Vector"]
+
     def vector(self, x: Any, y: Any, z: Any) -> Wire:
         return self.add("ShaderNodeCombineXYZ", {0: x, 1: y, 2: z})
 
@@ -124,7 +127,7 @@ class Graph:
         inputs = {"Vector": at, "Scale": scale, "Detail": detail, "Roughness": roughness}
         return self.add("ShaderNodeTexNoise", inputs, noise_dimensions="2D" if flat else "3D")
 
-    def either(self, share: Any, first: Wire | None, second: Wire | None) -> Wire:
-        """Mixes two shaders. A missing one is black."""
+    def mix_shaders(self, share: Any, first: Wire | None, second: Wire | None) -> Wire:
+        """A missing shader is black."""
         given = {0: share, 1: first, 2: second}
         return self.add("ShaderNodeMixShader", {key: value for key, value in given.items() if value is not None})

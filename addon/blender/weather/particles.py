@@ -26,7 +26,7 @@ def unlit_material(name: str, shape: Callable[[Graph, Wire, Wire], Wire], alpha:
     if hasattr(material, "cycles"):
         material.cycles.emission_sampling = "NONE"
     graph = Graph.emptied(material)
-    x, y, own_opacity = graph.named("ShaderNodeAttribute", attribute_name="corner")["Vector"].parts()
+    x, y, own_opacity = graph.attribute("corner").parts()
     tint = graph.named("ShaderNodeObjectInfo")
     colour, opacity = tint["Color"], shape(graph, x, y)
     if alpha == "beam":
@@ -34,7 +34,9 @@ def unlit_material(name: str, shape: Callable[[Graph, Wire, Wire], Wire], alpha:
         colour = colour + ahead.ramp(0.86, 0.99) * tint["Alpha"] * (0.9, 0.85, 0.7)
     elif alpha == "opacity":
         opacity = opacity * own_opacity * tint["Alpha"]
-    shader = graph.either(opacity, graph.add("ShaderNodeBsdfTransparent"), graph.add("ShaderNodeEmission", {0: colour}))
+    shader = graph.mix_shaders(
+        opacity, graph.add("ShaderNodeBsdfTransparent"), graph.add("ShaderNodeEmission", {0: colour})
+    )
     graph.node("ShaderNodeOutputMaterial", {0: shader})
     return material
 
@@ -76,7 +78,7 @@ def _splashes(rig: Scene) -> Any:
 
 def _splash_shape(graph: Graph, x: Wire, y: Wire) -> Wire:
     """The object's alpha is the clock, and each quad's opacity is its own chance number."""
-    chance = graph.named("ShaderNodeAttribute", attribute_name="corner")["Vector"].parts()[2]
+    chance = graph.attribute("corner").parts()[2]
     beat = graph.named("ShaderNodeObjectInfo")["Alpha"] * SPLASH_BEATS + chance
     age, turn = beat.apply("FRACT"), beat.apply("FLOOR").apply("MODULO", SPLASH_BEATS)
     is_hit = (chance * 37 + turn * turn * 0.618).apply("FRACT").apply("LESS_THAN", 0.35)
@@ -101,24 +103,19 @@ def _tumbling(name: str, rig: Scene, box: tuple[float, ...], size: float, flutte
 
 
 def _ash(rig: Scene) -> Any:
-    return _tumbling(
-        "Ash", rig, (8.0, 8.0, 5.0), 0.022, 0.25, unlit_material("Ash", lambda _, x, y: _soft(x, y).ramp(0, 0.5))
-    )
+    material = unlit_material("Ash", lambda _, x, y: _soft(x, y).ramp(0, 0.5))
+    return _tumbling("Ash", rig, (8.0, 8.0, 5.0), 0.022, 0.25, material)
 
 
 def _debris(rig: Scene) -> Any:
     material = new_material("Debris")
     graph = Graph.emptied(material)
-    x, y, kind = graph.named("ShaderNodeAttribute", attribute_name="corner")["Vector"].parts()
-    colour = (
-        graph.mix((0.1, 0.16, 0.02), (0.65, 0.2, 0.02), kind.ramp(0.5, 1.0))
-        * graph.named("ShaderNodeObjectInfo")["Color"]
-    )
-    leaf = graph.either(
-        0.35, graph.add("ShaderNodeBsdfDiffuse", {0: colour}), graph.add("ShaderNodeBsdfTranslucent", {0: colour})
-    )
+    x, y, kind = graph.attribute("corner").parts()
+    tint = graph.named("ShaderNodeObjectInfo")["Color"]
+    colour = {0: graph.mix((0.1, 0.16, 0.02), (0.65, 0.2, 0.02), kind.ramp(0.5, 1.0)) * tint}
+    leaf = graph.mix_shaders(0.35, *(graph.add(f"ShaderNodeBsdf{each}", colour) for each in ("Diffuse", "Translucent")))
     inside = (x.apply("ABSOLUTE") + y * y).apply("LESS_THAN", 1.0)
-    graph.node("ShaderNodeOutputMaterial", {0: graph.either(inside, graph.add("ShaderNodeBsdfTransparent"), leaf)})
+    graph.node("ShaderNodeOutputMaterial", {0: graph.mix_shaders(inside, graph.add("ShaderNodeBsdfTransparent"), leaf)})
     return _tumbling("Debris", rig, (20.0, 20.0, 6.0), 0.075, 0.4, material)
 
 
@@ -127,7 +124,7 @@ def _veil_material(name: str, rig: Scene, texture: Callable[[Graph, Wire], Wire]
 
     def shape(graph: Graph, x: Wire, y: Wire) -> Wire:
         above = clearance(graph, rig)[0]
-        grain = graph.named("ShaderNodeAttribute", attribute_name="grain")["Vector"]
+        grain = graph.attribute("grain")
         return texture(graph, grain) * _soft(x, y) ** 2 * above.ramp(0.0, 0.7)
 
     return unlit_material(name, shape, alpha)
@@ -152,7 +149,7 @@ def _billboards(name: str, rig: Scene, box: float, half: tuple[float, float], li
 def _sheet_texture(graph: Graph, grain: Wire) -> Wire:
     """The object's alpha scrolls the texture, so that the quads can stand still."""
     grain = grain - graph.named("ShaderNodeObjectInfo")["Alpha"] * (0.0, SHEET_RUN, 0.0)
-    opacity = graph.named("ShaderNodeAttribute", attribute_name="corner")["Vector"].parts()[2]
+    opacity = graph.attribute("corner").parts()[2]
     streaks = graph.noise(grain * (22.0, 0.7, 0.0), 1.0, 1.0).ramp(0.45, 0.8)
     return graph.noise(grain * (0.45, 0.08, 0.0), 1.0).ramp(0.38, 0.75) * (streaks * 0.65 + 0.35) * opacity
 

@@ -152,10 +152,8 @@ class Pose:
         if round(count):
             east, south = self._snapshot.drift
             travel = tuple(part % TRAVEL_PERIOD for part in (east, -south, rise * self._seconds))
-            viewer = self._viewer
-            self.channels.feed(
-                role, {"Viewer": viewer.eye, "Forward": viewer.forward, "Travel": travel, "Velocity": velocity}
-            )
+            eye, forward, _ = self._viewer
+            self.channels.feed(role, {"Viewer": eye, "Forward": forward, "Travel": travel, "Velocity": velocity})
             self.channels.put(role, "", "color", tuple(round(part, 4) for part in (*colour, alpha)))
 
     def _rain(self) -> None:

@@ -130,8 +130,7 @@ def _film(rig: Scene, scale: float) -> Any:
 
 def _wet_group(rig: Scene, scale: float) -> Any:
     graph = Graph.group("Wet", "ShaderNodeTree", {"Shader": "shader", "Alpha": "float"})
-    values = graph.named("ShaderNodeAttribute", attribute_type="VIEW_LAYER", attribute_name=SURFACE)
-    wetness, rain, phase = values["Vector"].parts()
+    wetness, rain, phase = graph.attribute(SURFACE, "VIEW_LAYER").parts()
     surface = graph.named("ShaderNodeNewGeometry")
     at, normal = surface["Position"] * scale, surface["Normal"]
     facing_up = surface["True Normal"].parts()[2]
@@ -144,19 +143,18 @@ def _wet_group(rig: Scene, scale: float) -> Any:
     puddle = graph.noise(at, 0.45, 3.0).ramp(shore, shore + 0.05) * facing_up.ramp(0.99, 0.999) * reached
     puddle = puddle * wetness.ramp(0.1, 0.3)
     rippled = (normal + _ripples(graph, at, phase) * (rain * puddle)).apply("NORMALIZE")
-    darker = graph.either(wet * 0.55 + puddle * 0.2, graph.inputs["Shader"], None)
+    darker = graph.mix_shaders(wet * 0.55 + puddle * 0.2, graph.inputs["Shader"], None)
     gloss = graph.add(
         "ShaderNodeBsdfAnisotropic", {"Color": (1, 1, 1, 1), "Roughness": 0.2 - puddle * 0.18, "Normal": rippled}
     )
-    fresnel = _reflectance(rippled, surface)
-    return graph.finish("shader", graph.either(fresnel * graph.mix(wet * 0.3, 0.9, puddle), darker, gloss))
+    fresnel = _reflectance(rippled, surface) * graph.mix(wet * 0.3, 0.9, puddle)
+    return graph.finish("shader", graph.mix_shaders(fresnel, darker, gloss))
 
 
 def _reflectance(normal: Wire, surface: dict[str, Wire]) -> Wire:
     """Schlick's formula. The Fresnel node would make a mirror of every flipped face."""
-    return (
-        1 - normal.apply("DOT_PRODUCT", surface["Incoming"]).apply("ABSOLUTE").apply("MINIMUM", 1.0)
-    ) ** 4 * 0.95 + 0.04
+    cosine = normal.apply("DOT_PRODUCT", surface["Incoming"]).apply("ABSOLUTE").apply("MINIMUM", 1.0)
+    return (1 - cosine) ** 4 * 0.95 + 0.04
 
 
 def _ripples(graph: Graph, at: Wire, phase: Wire) -> Wire:
