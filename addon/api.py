@@ -19,7 +19,7 @@ from .blender import level_files
 from .blender.audit.audit_input import read_audit_input
 from .blender.audit.intended import apply_marks
 from .blender.level import reader
-from .blender.level.reader import Level
+from .blender.level.level import Level
 from .blender.scene_presets import scene_preset
 from .blender.scene_settings import read_settings
 from .blender.stage import Stage

@@ -1,24 +1,25 @@
-"""Running an audit, and placing the markers that it reads."""
+"""Running an audit, and saving its report."""
 
 from dataclasses import replace
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import EnumProperty, StringProperty
-from bpy.types import Collection, Context, Event, Object, Operator
+from bpy.types import Context, Event, Operator
 
-from ..addon.blender.audit.markers import MARKER_KINDS, add_marker
-from ..addon.blender.audit.results import SceneAudit, last_audit
+from ..addon.blender.audit.results import Audits, SceneAudit, last_audit
 from ..addon.blender.gpu.space import redraw_viewports
+from ..addon.blender.runtime import runtime
 from ..addon.blender.scene_presets import user_path
 from ..addon.blender.scene_settings import PROFILE_ITEMS, read_settings
 from ..addon.blender.walk.session import running_session
 from ..addon.errors import InputError
+from ..addon.formats.audit_page import write_page
+from ..addon.formats.audit_report import write_report
 from ..addon.formats.engines import import_preset, profile_preset
 from ..addon.formats.preset import Preset
 from . import audit_findings, ids
-from .adding import Adding
 from .paths import beside_blend, path_property
 from .reporting import Reporting, Result
 
@@ -26,29 +27,30 @@ _SLICE_SECONDS = 0.04
 _REDRAW_SLICES = 8  # A redraw of a heavy viewport costs more than a slice.
 
 
-class AuditShell(Reporting):
+class AuditShell(Reporting, Operator):
     """Runs in slices between the interface's events, or at once when a script calls it."""
 
-    report: Any
-
     @classmethod
-    def poll(cls: Any, context: Context) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("An audit is already running")
-        return SceneAudit.running is None
+        return runtime[Audits].running is None
 
-    def begin(self: Any, context: Context, audit: SceneAudit, in_slices: bool) -> Result:
+    def invoke(self, context: Context, event: Event) -> Result:
+        return self.execute(context)
+
+    def begin(self, context: Context, audit: SceneAudit, in_slices: bool) -> Result:
         if not in_slices or bpy.app.background:
             audit.advance(inf)
             return self._finish(context, audit)
-        SceneAudit.running = self._audit = audit
+        runtime[Audits].running = self._audit = audit
         self._slices = 0
         self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
         context.window_manager.modal_handler_add(self)
         redraw_viewports()
         return {"RUNNING_MODAL"}
 
-    def modal(self: Any, context: Context, event: Event) -> Result:
-        if SceneAudit.running is not self._audit or (event.type == "ESC" and event.value == "PRESS"):
+    def modal(self, context: Context, event: Event) -> Result:
+        if runtime[Audits].running is not self._audit or (event.type == "ESC" and event.value == "PRESS"):
             self.cancel(context)
             self.report({"INFO"}, "The audit was cancelled")
             return {"CANCELLED"}
@@ -67,10 +69,10 @@ class AuditShell(Reporting):
             _redraw_sidebars(context)
         return {"PASS_THROUGH"}
 
-    def cancel(self: Any, context: Context) -> None:
+    def cancel(self, context: Context) -> None:
         context.window_manager.event_timer_remove(self._timer)
-        if SceneAudit.running is self._audit:
-            SceneAudit.running = None
+        if runtime[Audits].running is self._audit:
+            runtime[Audits].running = None
         redraw_viewports()
 
     def _finish(self, context: Context, audit: SceneAudit) -> Result:
@@ -87,13 +89,10 @@ def _redraw_sidebars(context: Context) -> None:
                 region.tag_redraw()
 
 
-class FOOTFALL_OT_audit(AuditShell, Operator):
+class FOOTFALL_OT_audit(AuditShell):
     bl_idname = ids.AUDIT
     bl_label = "Audit Level"
     bl_description = "Explore from the spawn marker, and list where the player falls out, is trapped or is just stopped"
-
-    def invoke(self, context: Context, event: Event) -> Result:
-        return self.execute(context)
 
     def run(self, context: Context) -> Result:
         return self.begin(context, SceneAudit(context), self.options.is_invoke)
@@ -103,7 +102,7 @@ def _comparison(context: Context, rival: Preset) -> SceneAudit:
     return SceneAudit(context, replace(rival, settings=replace(read_settings(context.scene), **rival.changes)))
 
 
-class FOOTFALL_OT_audit_compare_profile(AuditShell, Operator):
+class FOOTFALL_OT_audit_compare_profile(AuditShell):
     bl_idname = ids.COMPARE_PROFILE
     bl_label = "Compare with Engine's Player"
     bl_description = "Audit with the scene's settings and with this player, and show what only one of them reaches"
@@ -113,14 +112,11 @@ class FOOTFALL_OT_audit_compare_profile(AuditShell, Operator):
     else:
         profile: EnumProperty(name="Engine", description="The other player", items=PROFILE_ITEMS)
 
-    def invoke(self, context: Context, event: Event) -> Result:
-        return self.execute(context)
-
     def run(self, context: Context) -> Result:
         return self.begin(context, _comparison(context, profile_preset(self.profile)), self.options.is_invoke)
 
 
-class FOOTFALL_OT_audit_compare(AuditShell, Operator):
+class FOOTFALL_OT_audit_compare(AuditShell):
     bl_idname = ids.AUDIT_COMPARE
     bl_label = "Compare with Preset"
     bl_description = "Audit with the scene's settings and with a preset's, and show what only one of them reaches"
@@ -141,19 +137,19 @@ class FOOTFALL_OT_audit_compare(AuditShell, Operator):
         if not getattr(self, "_chosen_by_hand", False):
             return self.begin(context, audit, in_slices=False)
         # The file browser frees this operator when it closes, so another must carry on.
-        SceneAudit.waiting = audit
-        bpy.ops.footfall.audit_continue("INVOKE_DEFAULT")
+        runtime[Audits].waiting = audit
+        bpy.ops.footfall.audit_continue("INVOKE_DEFAULT")  # type: ignore[attr-defined]
         return {"FINISHED"}
 
 
-class FOOTFALL_OT_audit_continue(AuditShell, Operator):
+class FOOTFALL_OT_audit_continue(AuditShell):
     bl_idname = ids.AUDIT_CONTINUE
     bl_label = "Audit Level"
     bl_description = "Run the comparison that has just been set up"
     bl_options = {"INTERNAL"}
 
     def run(self, context: Context) -> Result:
-        audit, SceneAudit.waiting = SceneAudit.waiting, None
+        audit, runtime[Audits].waiting = runtime[Audits].waiting, None
         if audit is None:
             raise InputError("No comparison has been set up")
         return self.begin(context, audit, in_slices=True)
@@ -182,9 +178,6 @@ class FOOTFALL_OT_audit_export(Reporting, Operator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
-        from ..addon.formats.audit_page import write_page
-        from ..addon.formats.audit_report import write_report
-
         path, job = user_path(self.filepath), last_audit(context.scene).job
         if path.suffix.lower() == ".json":
             write_report(path, job.report, job.comparison)
@@ -195,21 +188,7 @@ class FOOTFALL_OT_audit_export(Reporting, Operator):
         self.report({"INFO"}, f"Saved {path.name}")
 
 
-class FOOTFALL_OT_marker_add(Adding, Operator):
-    bl_idname = ids.MARKER_ADD
-    bl_label = "Add Marker"
-    bl_description = "Add a goal, a link or a volume at the 3D cursor"
-
-    if TYPE_CHECKING:
-        kind: str
-    else:
-        kind: EnumProperty(name="Kind", description="What is added", items=MARKER_KINDS)
-
-    def add(self, context: Context, collection: Collection) -> Object:
-        return add_marker(context.scene, collection, self.kind, context.scene.cursor.location)
-
-
 CLASSES = (
     FOOTFALL_OT_audit, FOOTFALL_OT_audit_compare, FOOTFALL_OT_audit_continue, FOOTFALL_OT_audit_export,
-    FOOTFALL_OT_audit_compare_profile, FOOTFALL_OT_marker_add, *audit_findings.CLASSES,
+    FOOTFALL_OT_audit_compare_profile, *audit_findings.CLASSES,
 )  # fmt: skip

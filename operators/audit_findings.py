@@ -1,26 +1,25 @@
 """What can be done with the finding that is chosen in the list."""
 
 from math import radians
-from typing import TYPE_CHECKING, Any
+from typing import cast
 
-from bpy.types import Context, Operator
+from bpy.types import Context, Operator, SpaceView3D
 from mathutils import Euler, Vector
 
+from ..addon.audit.watching import watchable
 from ..addon.blender.audit.intended import apply_marks, set_intended
 from ..addon.blender.audit.results import chosen_finding, last_audit
 from ..addon.blender.gpu.space import redraw_viewports
 from ..addon.blender.scene_settings import read_settings
 from ..addon.blender.units import to_metres
+from ..addon.blender.walk.walk import Start
+from ..addon.motion.route import Route
 from . import ids
 from .reporting import Reporting
 from .walk import WalkShell
 
-if TYPE_CHECKING:
-    from ..addon.blender.walk.walk import Start
-    from ..addon.motion import Route
 
-
-def _has_finding(operator: Any, context: Context) -> bool:
+def _has_finding(operator: type[Operator], context: Context) -> bool:
     operator.poll_message_set("Choose a finding first")
     return chosen_finding(context) is not None
 
@@ -35,44 +34,40 @@ class FOOTFALL_OT_finding_frame(Reporting, Operator):
         return _has_finding(cls, context) and context.area is not None and context.area.type == "VIEW_3D"
 
     def run(self, context: Context) -> None:
-        finding, audit, view = chosen_finding(context), last_audit(context.scene), context.space_data.region_3d
+        finding, audit = chosen_finding(context), last_audit(context.scene)
+        view = cast(SpaceView3D, context.space_data).region_3d
         size = read_settings(context.scene).standing_height
         centre = Vector(finding.position) + Vector((0, 0, size / 2))
         turn = Euler((radians(60), 0, radians(finding.approach[1]))).to_quaternion()
         # Indoors the view stays on this side of the walls and the ceiling.
-        wall = audit.job.audit_input.world.ray(
-            to_metres(centre, 1.0), to_metres(turn @ Vector((0, 0, 1)), 1.0), 4 * size
-        )
+        backwards = to_metres(turn @ Vector((0, 0, 1)), 1.0)
+        wall = audit.job.audit_input.world.ray(to_metres(centre, 1.0), backwards, 4 * size)
         view.view_perspective = "PERSP"
         view.view_location, view.view_rotation = centre / audit.scale, turn
         view.view_distance = (0.9 * wall.distance if wall else 4 * size) / audit.scale
 
 
-class FindingWalk(WalkShell):
+class FindingWalk(WalkShell, Operator):
     @classmethod
-    def poll(cls: Any, context: Context) -> bool:
+    def poll(cls, context: Context) -> bool:
         return _has_finding(cls, context) and super().poll(context)
 
 
-class FOOTFALL_OT_finding_watch(FindingWalk, Operator):
+class FOOTFALL_OT_finding_watch(FindingWalk):
     bl_idname = ids.FINDING_WATCH
     bl_label = "Watch"
     bl_description = "Play the route from the spawn to the finding through the player's eyes, and then take over"
 
-    def starting_point(self, context: Context) -> "Route":
-        from ..addon.audit.watching import watchable
-
+    def starting_point(self, context: Context) -> Route:
         return watchable(chosen_finding(context).route, last_audit(context.scene).job.audit_input)
 
 
-class FOOTFALL_OT_finding_walk(FindingWalk, Operator):
+class FOOTFALL_OT_finding_walk(FindingWalk):
     bl_idname = ids.FINDING_WALK
     bl_label = "Walk From Here"
     bl_description = "Start a walk at the finding, facing it"
 
-    def starting_point(self, context: Context) -> "Start":
-        from ..addon.blender.walk.walk import Start
-
+    def starting_point(self, context: Context) -> Start:
         return Start(*chosen_finding(context).approach)
 
 

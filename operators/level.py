@@ -1,24 +1,33 @@
 """Preparing a level: the gym, spawn markers, and what collides."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from math import radians
+from typing import TYPE_CHECKING
 
 from bpy.props import BoolVectorProperty, EnumProperty, StringProperty
-from bpy.types import Collection, Context, Event, Object, Operator
+from bpy.types import ID, Collection, Context, Event, Object, Operator
 from mathutils import Vector
 
+from ..addon.blender.gym_builder import build_gym
+from ..addon.blender.level.collision_marks import COLLISION, LAYERS
 from ..addon.blender.level.reader import last_level, read_level
-from ..addon.blender.marks import COLLISION_MODES, marked_by
+from ..addon.blender.markers import MARKERS
+from ..addon.blender.markers.marker import Site
+from ..addon.blender.markers.spawn import add_spawn
 from ..addon.blender.properties import LAYER_COUNT, mask_of
 from ..addon.blender.scene_settings import read_settings
 from ..addon.blender.selection import select_only
-from ..addon.blender.spawns import add_marker
 from ..addon.blender.units import to_metres
 from ..addon.blender.walk.session import last_walk
+from ..addon.blender.walk.start import choose_start, has_floor
 from ..addon.errors import InputError
+from ..addon.gym import plan_gym
 from . import ids
 from .adding import Adding
 from .reporting import Reporting, Result
+
+_ENTRIES = [entry for marker in MARKERS for entry in marker.entries]
 
 
 class FOOTFALL_OT_gym_add(Adding, Operator):
@@ -29,9 +38,6 @@ class FOOTFALL_OT_gym_add(Adding, Operator):
     )
 
     def run(self, context: Context) -> None:
-        from ..addon.blender.gym_builder import build_gym
-        from ..addon.gym import plan_gym
-
         scene = context.scene
         build_gym(scene, plan_gym(read_settings(scene)), scene.cursor.location.copy())
 
@@ -45,12 +51,13 @@ class FOOTFALL_OT_spawn_add(Adding, Operator):
         return self.execute(context)
 
     def add(self, context: Context, collection: Collection) -> Object:
-        return add_marker(context.scene, collection, *self._place(context))
+        location, heading = self._place(context)
+        added = add_spawn(Site(context.scene, collection, location))
+        added.rotation_euler.z = radians(heading)
+        return added
 
     def _place(self, context: Context) -> tuple[Vector, float]:
         """After an import the cursor is often at the origin, far from the level."""
-        from ..addon.blender.walk.start import choose_start, has_floor
-
         scene, view = context.scene, getattr(context.space_data, "region_3d", None)
         if view and self.options.is_invoke:
             level, settings = read_level(scene, context.view_layer), read_settings(scene)
@@ -59,11 +66,24 @@ class FOOTFALL_OT_spawn_add(Adding, Operator):
                 end = last.end if last and last.end and has_floor(last.end.position, level, settings) else None
                 with suppress(InputError):
                     start = end or choose_start("VIEW", scene, view, level, settings, None)
-                    self.report(
-                        {"INFO"}, "There is no floor under the 3D cursor, so the marker went where there is one"
-                    )
+                    self.report({"INFO"}, "There is no floor under the 3D cursor, so the marker went where one is")
                     return Vector(start.position) / level.scale, start.heading
         return scene.cursor.location, 0.0
+
+
+class FOOTFALL_OT_marker_add(Adding, Operator):
+    bl_idname = ids.MARKER_ADD
+    bl_label = "Add Marker"
+    bl_description = "Add a marker at the 3D cursor"
+
+    if TYPE_CHECKING:
+        kind: str
+    else:
+        kind: EnumProperty(name="Kind", description="What is added", items=_ENTRIES)
+
+    def add(self, context: Context, collection: Collection) -> Object:
+        site = Site(context.scene, collection, context.scene.cursor.location)
+        return next(each.create(site, entry) for each in MARKERS for entry in each.entries if entry[0] == self.kind)
 
 
 class FOOTFALL_OT_level_check(Reporting, Operator):
@@ -102,20 +122,15 @@ class FOOTFALL_OT_collision_set(Reporting, Operator):
     if TYPE_CHECKING:
         target: str
         mode: str
-        layers: Any
+        layers: Sequence[bool]
     else:
         target: EnumProperty(name="Apply To", description="What is changed", items=(
             ("OBJECTS", "Objects", "The selected objects"),
             ("MATERIALS", "Materials", "Every material of the selected objects"),
             ("COLLECTIONS", "Collections", "The collections that hold the selected objects"),
         ))  # fmt: skip
-        mode: EnumProperty(name="Collision", description="Whether they block the player", items=COLLISION_MODES)
-        layers: BoolVectorProperty(
-            name="Layers",
-            description="Their layers. With none set they are inherited",
-            size=LAYER_COUNT,
-            subtype="LAYER",
-        )
+        mode: EnumProperty(name="Collision", description="Whether they block the player", items=COLLISION.items)
+        layers: BoolVectorProperty(name="Layers", description=LAYERS.description, size=LAYER_COUNT, subtype="LAYER")
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -124,22 +139,32 @@ class FOOTFALL_OT_collision_set(Reporting, Operator):
 
     def invoke(self, context: Context, event: Event) -> Result:
         if active := context.active_object:
-            self.mode, self.layers = active.footfall_collision, active.footfall_layer_toggles
+            self.mode = COLLISION.get(active)
+            self.layers = [bool(LAYERS.get(active) >> layer & 1) for layer in range(LAYER_COUNT)]
         return set(context.window_manager.invoke_props_dialog(self, width=380))
 
     def run(self, context: Context) -> None:
         if self.target == "MATERIALS" and self.mode not in ("AUTO", "NONE"):
             raise InputError("A material can only be Automatic or No Collision")
-        holders = marked_by(context.selected_objects, self.target)
+        holders = _holders(context.selected_objects, self.target)
         editable = [holder for holder in holders if holder.is_editable]
         for holder in editable:
-            holder.footfall_collision, holder.footfall_layers = self.mode, mask_of(self.layers)
+            COLLISION.set(holder, self.mode)
+            LAYERS.set(holder, mask_of(self.layers))
         linked = len(holders) - len(editable)
         note = f"; {linked} linked from another file could not change" if linked else ""
         self.report({"WARNING" if linked else "INFO"}, f"Changed {len(editable)} {self.target.lower()}{note}")
 
 
+def _holders(objects: Sequence[Object], target: str) -> set[ID]:
+    if target == "MATERIALS":
+        return {slot.material for each in objects for slot in each.material_slots if slot.material}
+    if target == "COLLECTIONS":
+        return {holder for each in objects for holder in each.users_collection if not holder.is_embedded_data}
+    return set(objects)
+
+
 CLASSES = (
-    FOOTFALL_OT_gym_add, FOOTFALL_OT_spawn_add, FOOTFALL_OT_level_check, FOOTFALL_OT_select_skipped,
-    FOOTFALL_OT_collision_set,
+    FOOTFALL_OT_gym_add, FOOTFALL_OT_spawn_add, FOOTFALL_OT_marker_add, FOOTFALL_OT_level_check,
+    FOOTFALL_OT_select_skipped, FOOTFALL_OT_collision_set,
 )  # fmt: skip

@@ -5,34 +5,30 @@ from typing import Any
 from bpy.types import Context, Menu, Panel, UILayout, UIList
 
 from ..addon.audit.report import Finding
-from ..addon.blender.audit.results import SceneAudit, chosen_finding, last_audit
-from ..addon.blender.level.passages import link_problem
-from ..addon.blender.spawns import active_marker
+from ..addon.blender.audit.properties import audit_settings, panel_state
+from ..addon.blender.audit.results import Audits, SceneAudit, chosen_finding, last_audit
+from ..addon.blender.markers import MARKERS
+from ..addon.blender.markers.placed import Placed
+from ..addon.blender.markers.spawn import SPAWN
+from ..addon.blender.runtime import runtime
+from ..addon.blender.units import metres_per_unit
 from ..operators import ids
 from .rows import Sidebar, SubPanel, paragraph
 
 
-def _icon(finding: Finding) -> Any:
+def _icon_of(finding: Finding) -> Any:
     return "CHECKMARK" if finding.intended else "ERROR" if finding.severity == "error" else "INFO"
 
 
 class FOOTFALL_UL_findings(UIList):
     def draw_item(  # type: ignore[override]
-        self,
-        context: Context,
-        layout: UILayout,
-        _data: Any,
-        item: Any,
-        _icon_id: int,
-        _holder: Any,
-        _name: str,
-        index: int,
+        self, context: Context, layout: UILayout, _data: Any, item: Any, _icon: int, _own: Any, _name: str, index: int
     ) -> None:
         audit = last_audit(context.scene)
         if audit and index < len(audit.job.report.findings):
             finding = audit.job.report.findings[index]
             layout.active = not finding.intended
-            layout.label(text=f"{index + 1}  {item.name}", icon=_icon(finding), translate=False)
+            layout.label(text=f"{index + 1}  {item.name}", icon=_icon_of(finding), translate=False)
 
 
 class FOOTFALL_MT_compare(Menu):
@@ -51,10 +47,10 @@ class FOOTFALL_PT_audit(Sidebar, Panel):
 
     def draw(self, context: Context) -> None:
         layout, audit = self.layout, last_audit(context.scene)
-        if running := SceneAudit.running:
+        if running := runtime[Audits].running:
             layout.progress(factor=running.job.progress, text=running.job.current.stage)
             layout.label(text=f"{running.job.current.places:,} places. Esc cancels")
-        elif active_marker(context.scene) is None:
+        elif not any(map(SPAWN.get, context.scene.objects)):
             layout.operator(ids.SPAWN_ADD, text="Add a Spawn to Audit From", icon="ADD")
         else:
             row = layout.row(align=True)
@@ -84,7 +80,7 @@ def _draw_summary(layout: UILayout, context: Context, audit: SceneAudit) -> None
 
 
 def _draw_findings(layout: UILayout, context: Context) -> None:
-    manager = context.window_manager
+    manager = panel_state(context)
     if manager.footfall_findings:
         layout.template_list("FOOTFALL_UL_findings", "", manager, "footfall_findings", manager, "footfall_finding")
     if finding := chosen_finding(context):
@@ -109,14 +105,13 @@ class FOOTFALL_PT_audit_markers(SubPanel, Panel):
             column.label(text=active.name, icon="OBJECT_DATA", translate=False)
             if active.type != "EMPTY":
                 column.prop(active, "footfall_collision", text="")
-            for name in ("footfall_goal", "footfall_intended", "footfall_link"):
-                column.prop(active, name)
-            if active.footfall_link != "NONE":
-                column.prop(active, "footfall_link_end")
-                column.prop(active, "footfall_link_both_ways")
-                if problem := link_problem(context.scene, active):
-                    paragraph(column, context, problem, "ERROR")
-        layout.prop(context.scene.footfall.audit, "budget")
+            for marker in MARKERS:
+                is_on = marker.is_on(active)
+                for mark in marker.marks if is_on else marker.marks[: not marker.mode]:
+                    column.prop(active, mark.name)
+                if is_on and (warning := marker.warning(Placed(active, context.scene, metres_per_unit(context.scene)))):
+                    paragraph(column, context, warning, "ERROR")
+        layout.prop(audit_settings(context.scene), "budget")
 
 
 CLASSES = (FOOTFALL_UL_findings, FOOTFALL_MT_compare, FOOTFALL_PT_audit, FOOTFALL_PT_audit_markers)

@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from bpy.types import Context, Panel, UILayout
+from bpy.types import ID, Context, Panel, UILayout
 
+from ..addon.blender.accessors import properties_of
 from ..addon.blender.level.cache import LevelCache
+from ..addon.blender.level.collision_marks import COLLISION
 from ..addon.blender.level.reader import last_level
 from ..addon.blender.runtime import runtime
 from ..operators import ids
@@ -60,12 +62,12 @@ class FOOTFALL_PT_collision_marks(SubPanel, Panel):
             _draw_marks(layout, context.collection, "OUTLINER_COLLECTION")
 
 
-def _draw_marks(layout: UILayout, holder: Any, icon: Any) -> None:
+def _draw_marks(layout: UILayout, holder: ID, icon: Any) -> None:
     column = layout.box().column()
     column.label(text=holder.name, icon=icon, translate=False)
     column.prop(holder, "footfall_collision", text="")
     layers = column.column()
-    layers.active = holder.footfall_collision != "NONE"
+    layers.active = COLLISION.get(holder) != "NONE"
     layers.prop(holder, "footfall_layer_toggles", text="")
 
 
@@ -74,7 +76,7 @@ class FOOTFALL_PT_collision_level(SubPanel, Panel):
     bl_parent_id = "FOOTFALL_PT_collision"
 
     def draw(self, context: Context) -> None:
-        self.layout.prop(context.scene.footfall, "only_collection")
+        self.layout.prop(properties_of(context.scene), "only_collection")
         scale_rows(self.layout, context)
 
 

@@ -1,8 +1,9 @@
 """Everything that touches bpy: properties, reading the level, the running walk and the overlays."""
 
-from . import audit, export_on_save, guides, marks, preferences, scene_settings, scenery, weather
+from . import audit, export_on_save, guides, preferences, scene_settings, scenery, weather
 from .level import cache
 from .level import overlay as collision_overlay
+from .level import properties as marks
 from .registration import registration
 from .runtime import runtime
 from .walk import session

@@ -8,7 +8,8 @@ from mathutils import Vector
 
 from ..gym import Gym, Station
 from ..gym.shapes import Solid
-from .spawns import add_marker
+from .markers.marker import Site
+from .markers.spawn import add_spawn
 from .units import metres_per_unit
 
 Rgb = tuple[float, float, float]
@@ -37,7 +38,7 @@ def build_gym(scene: Scene, gym: Gym, location: Vector) -> Collection:
         material = flat_material("Footfall Pass", _PASS) if station.passable else flat_material("Footfall Fail", _FAIL)
         place(_solid(station.name, station.solid, unit, material), collection, station.x, station.y)
         place(_label(station, gym.lane_width * unit), labels, station.x, -gym.lane_width * 0.5, gym.lane_width * 0.01)
-    add_marker(scene, collection, location + Vector(gym.spawn) * unit, name="Gym Spawn")
+    add_spawn(Site(scene, collection, location + Vector(gym.spawn) * unit), "Gym Spawn")
     return collection
 
 

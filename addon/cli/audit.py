@@ -11,12 +11,11 @@ import bpy
 from ..audit.compare import Job
 from ..audit.intent import is_among
 from ..blender.accessors import properties_of
-from ..blender.audit.audit_input import link_warnings, read_audit_input
+from ..blender.audit.audit_input import read_audit_input
 from ..blender.audit.intended import apply_marks
 from ..blender.level.reader import read_level
 from ..blender.level_files import open_level
 from ..blender.scene_settings import read_settings
-from ..blender.spawns import active_marker
 from ..blender.units import metres_per_unit
 from ..errors import InputError
 from ..formats.audit_page import write_page
@@ -75,11 +74,11 @@ def _prepare(request: Request, path: Path) -> tuple[Job, list[str]]:
     stored = read_settings(scene)
     settings = replace(stored, **(preset.changes if preset else {}) | request.changes)
     level = read_level(scene, bpy.context.view_layer, request.scale and request.scale * metres_per_unit(scene))
-    warnings = link_warnings(scene)
+    warnings = list(level.warnings)
     if level.looks_like_centimetres:
         warnings.append(f"{path.name} looks like centimetres; if it is, add --scale 0.01")
     try:
-        if request.spawn is None and active_marker(scene) is None:
+        if request.spawn is None and not level.spawns:
             raise InputError("it has no spawn marker; give --spawn X,Y,Z")
         audit_input = read_audit_input(scene, level, settings, request.spawn, request.goals)
         name = preset.name if preset else properties_of(scene).preset_name

@@ -2,7 +2,7 @@
 
 from math import dist
 
-from ..blender.level.reader import Level
+from ..blender.level.level import Level
 from ..motion import Command, RouteStep, Triggers
 from ..motion.blockage import find_blockage
 from ..motion.character import Character

@@ -5,7 +5,8 @@ from math import inf, isfinite, nan
 import bpy
 import pytest
 
-from footfall.addon.blender.spawns import add_marker
+from footfall.addon.blender.markers.marker import Site
+from footfall.addon.blender.markers.spawn import add_spawn
 from footfall.addon.blender.walk.readout import display_lines
 from footfall.addon.blender.walk.session import LastWalk, set_last_walk
 from footfall.addon.motion import Command, Route, RouteStep
@@ -108,7 +109,7 @@ def odd(request, scene, tmp_path):
     request.param(tmp_path)
     scene = bpy.context.scene
     if scene.is_editable:
-        add_marker(scene, scene.collection, scene.cursor.location)
+        add_spawn(Site(scene, scene.collection, scene.cursor.location))
         scene.footfall.audit.budget = 3000
         scene.footfall.weather.use_wet_surfaces = True
     bpy.context.view_layer.update()

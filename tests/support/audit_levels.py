@@ -10,8 +10,9 @@ from mathutils import Vector
 
 from footfall.addon.audit.input import AuditInput, Goal
 from footfall.addon.audit.run import Audit
-from footfall.addon.blender import spawns
-from footfall.addon.blender.audit import markers
+from footfall.addon.blender.markers.goal import GoalMarker
+from footfall.addon.blender.markers.marker import Site
+from footfall.addon.blender.markers.spawn import add_spawn
 from footfall.addon.blender.scene_settings import write_settings
 from footfall.addon.collision import Body, Mesh, World
 from footfall.addon.motion import play
@@ -188,7 +189,7 @@ def build_scene(yard):
     scene = bpy.context.scene
     for name, triangles in yard.parts.items():
         add_mesh(name, yard.body(name, triangles).triangles())
-    spawns.add_marker(scene, scene.collection, Vector(yard.audit_input().spawn))
+    add_spawn(Site(scene, scene.collection, Vector(yard.audit_input().spawn)))
     if yard.goal:
-        markers.add_marker(scene, scene.collection, "GOAL", Vector(yard.at(*yard.goal)))
+        GoalMarker().create(Site(scene, scene.collection, Vector(yard.at(*yard.goal))), *GoalMarker.entries)
     write_settings(scene, yard.settings)

@@ -12,7 +12,7 @@ from support.audit_levels import Yard, build_scene, ground, planted
 
 pytestmark = pytest.mark.window
 
-AUDIT = "module('addon.blender.audit.results').SceneAudit"
+AUDIT = "module('addon.blender.runtime').runtime[module('addon.blender.audit.results').Audits]"
 
 
 def save(yard, path):

@@ -4,7 +4,7 @@ import pytest
 
 pytestmark = pytest.mark.window
 
-AUDIT = "module('addon.blender.audit.results').SceneAudit"
+AUDIT = "module('addon.blender.runtime').runtime[module('addon.blender.audit.results').Audits]"
 DELETE_ALL = "bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes])"
 UNDO = "with in_viewport(): bpy.ops.ed.undo()"
 

@@ -1,4 +1,4 @@
-"""The audit inside Blender: its markers and settings, its last result, and the overlay."""
+"""The audit inside Blender: its settings, its last result, and the overlay."""
 
 from ..registration import registration
 from . import overlay, properties, results

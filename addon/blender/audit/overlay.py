@@ -1,7 +1,7 @@
 """Draws the last audit: the floor by how it is reached, the findings, and the chosen one's route."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 import bpy
@@ -12,30 +12,36 @@ from gpu.types import GPUBatch
 from gpu_extras.batch import batch_for_shader
 from mathutils import Vector
 
+from ...audit.explore.graph import CELL
 from ...audit.report import ACCESS, COMPARED_COLOURS, Finding, Spot
-from ..gpu.canvas import BACKDROP, Canvas, Colour
-from ..gpu.space import fill_shader, in_metres, line_shader
+from ..gpu.canvas import BACKDROP, Canvas
+from ..gpu.space import Colour, fill_shader, in_metres, line_shader
+from ..registration import registration
+from ..runtime import runtime
 from ..walk.session import running_session
+from .properties import panel_state
 from .results import SceneAudit, chosen_finding, last_audit
 
 _WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
-_TONES: dict[str, Colour] = {"error": (1.0, 0.3, 0.25, 1.0), "note": (1.0, 0.76, 0.28, 1.0)}
+_SEVERITY_COLOURS: dict[str, Colour] = {"error": (1.0, 0.3, 0.25, 1.0), "note": (1.0, 0.76, 0.28, 1.0)}
 _INTENDED: Colour = (0.65, 0.67, 0.7, 1.0)
 _LIFT = 0.03
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (1, 1), (-1, 1), (-1, -1))
 
-_handles: list[Any] = []
-_floors: WeakKeyDictionary[SceneAudit, dict[str, GPUBatch]] = WeakKeyDictionary()  # By colour.
+
+class _Floors:
+    def __init__(self) -> None:
+        self.batches: WeakKeyDictionary[SceneAudit, dict[str, GPUBatch]] = WeakKeyDictionary()  # By colour.
 
 
 def _shown(context: Context) -> SceneAudit | None:
-    wanted = context.window_manager.footfall_audit_overlay != "NONE" and context.space_data.overlay.show_overlays
-    return last_audit(context.scene) if wanted else None
+    overlays_on = cast(SpaceView3D, context.space_data).overlay.show_overlays
+    return last_audit(context.scene) if overlays_on and panel_state(context).footfall_audit_overlay != "NONE" else None
 
 
 def _legend(context: Context, audit: SceneAudit) -> list[tuple[str, str]]:
     comparison = audit.job.comparison
-    if comparison and context.window_manager.footfall_audit_overlay == "COMPARISON":
+    if comparison and panel_state(context).footfall_audit_overlay == "COMPARISON":
         return [(f"Only {side.name}", colour) for side, colour in zip(comparison, COMPARED_COLOURS, strict=True)]
     return list(ACCESS.values())
 
@@ -45,16 +51,17 @@ def _draw_scene() -> None:
     audit = _shown(context)
     if audit is None:
         return
-    if audit not in _floors:
-        _floors[audit] = {colour: _tiles(spots) for colour, spots in _by_colour(audit).items() if spots}
+    floors = runtime[_Floors].batches
+    if audit not in floors:
+        floors[audit] = {colour: _tiles(spots) for colour, spots in _by_colour(audit).items() if spots}
     with in_metres(audit.scale):
         for _, colour in _legend(context, audit):
-            if batch := _floors[audit].get(colour):
+            if batch := floors[audit].get(colour):
                 batch.draw(fill_shader(_rgba(colour, 0.7)))
     if (finding := chosen_finding(context)) and not running_session():
         with in_metres(audit.scale, see_through=True):
             crosses = np.array([(-1, -1, 0), (1, 1, 0), (-1, 1, 0), (1, -1, 0)]) * 0.12
-            _draw_lines("LINES", (np.array(finding.extent)[:, None] + crosses).reshape(-1, 3), _tone(finding))
+            _draw_lines("LINES", (np.array(finding.extent)[:, None] + crosses).reshape(-1, 3), _colour_of(finding))
             _draw_lines("LINE_STRIP", np.array(finding.path), _WHITE)
 
 
@@ -70,15 +77,14 @@ def _draw_labels() -> None:
     if audit is None or running_session():
         return
     canvas, chosen, pixel = Canvas(), chosen_finding(context), context.preferences.system.ui_scale
-    for number, finding in sorted(
-        enumerate(audit.job.report.findings, 1), key=lambda each: (each[1] is chosen, -each[0])
-    ):
+    numbered = enumerate(audit.job.report.findings, 1)
+    for number, finding in sorted(numbered, key=lambda each: (each[1] is chosen, -each[0])):
         at = location_3d_to_region_2d(context.region, context.region_data, Vector(finding.position) / audit.scale)
         if at:
             width, rim = canvas.text_width(str(number), 12) + 10, 3 if finding is chosen else 1
             x, y = at.x / pixel - width / 2 + 26 * audit.job.report.pin_slots[number - 1], at.y / pixel + 4
             canvas.rectangle(x - rim, y - rim, width + 2 * rim, 18 + 2 * rim, _WHITE if finding is chosen else BACKDROP)
-            canvas.rectangle(x, y, width, 18, _tone(finding))
+            canvas.rectangle(x, y, width, 18, _colour_of(finding))
             canvas.text(x + 5, y + 5, str(number), 12, (0.0, 0.0, 0.0, 1.0))
     x = canvas.left + 12
     for name, colour in _legend(context, audit):
@@ -100,12 +106,8 @@ def _by_colour(audit: SceneAudit) -> dict[str, list[Spot]]:
 
 def _tiles(spots: Sequence[Spot]) -> GPUBatch:
     """Each fills its cell, in the plane of the ground."""
-    from ...audit.explore.graph import CELL
-
-    positions, normals = (
-        np.array([spot.lip or spot.position for spot in spots]),
-        np.array([spot.normal for spot in spots]),
-    )
+    positions = np.array([spot.lip or spot.position for spot in spots])
+    normals = np.array([spot.normal for spot in spots])
     offsets = np.array(_CORNERS) * 0.47 * CELL
     corners = ((np.floor(positions[:, :2] / CELL) + 0.5) * CELL)[:, None] + offsets
     hanging = np.array([spot.lip is not None for spot in spots])  # A whole tile would cover up the drop.
@@ -116,8 +118,8 @@ def _tiles(spots: Sequence[Spot]) -> GPUBatch:
     return batch_for_shader(fill_shader(_WHITE), "TRIS", content)
 
 
-def _tone(finding: Finding) -> Colour:
-    return _INTENDED if finding.intended else _TONES[finding.severity]
+def _colour_of(finding: Finding) -> Colour:
+    return _INTENDED if finding.intended else _SEVERITY_COLOURS[finding.severity]
 
 
 def _rgba(colour: str, alpha: float) -> Colour:
@@ -125,12 +127,4 @@ def _rgba(colour: str, alpha: float) -> Colour:
     return red / 255, green / 255, blue / 255, alpha
 
 
-def register() -> None:
-    _handles.append(SpaceView3D.draw_handler_add(_draw_scene, (), "WINDOW", "POST_VIEW"))
-    _handles.append(SpaceView3D.draw_handler_add(_draw_labels, (), "WINDOW", "POST_PIXEL"))
-
-
-def unregister() -> None:
-    while _handles:
-        SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
-    _floors.clear()
+register, unregister = registration(draw_handlers=[(_draw_scene, "POST_VIEW"), (_draw_labels, "POST_PIXEL")])

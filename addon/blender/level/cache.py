@@ -16,13 +16,13 @@ class LevelCache:
     def __init__(self) -> None:
         self.parts: PartsByObject = {}
         self.level: Level | None = None
-        self.reading: Reading | None = None  # Holds objects, so it is of use only while `outline` is true.
-        self.outline: list[object] = []
+        self.reading: Reading | None = None  # Holds objects, so it is of use only while `structure` is true.
+        self.structure: list[object] = []
         self.changed: set[int] = set()  # The session_uids of the objects that were evaluated again since.
         self.is_stale = True  # Whether the scene has changed since `level` was read.
         self.is_reading = False
         self.revision = 0  # Counts changes to the scene.
-        self.listeners: list[Callable[[], None]] = []
+        self.listeners: set[Callable[[], None]] = set()
 
     def note_change(self) -> None:
         if not self.is_reading:
@@ -34,7 +34,7 @@ class LevelCache:
     def clear(self) -> None:
         self.parts.clear()
         self.level = self.reading = None
-        self.outline, self.changed = [], set()
+        self.structure, self.changed = [], set()
         self.note_change()
 
 

@@ -1,9 +1,18 @@
 """A scene as the game would see it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from ...audit.input import Goal, IntendedBox
 from ...collision import Body, World
 from ...motion.volumes.volume import Volume
+from ...vectors import Vec3
+
+
+class Spawn(NamedTuple):
+    name: str
+    position: Vec3
+    heading: float
 
 
 @dataclass(frozen=True)
@@ -11,13 +20,17 @@ class Level:
     scene_name: str
     scale: float  # Metres per Blender unit.
     world: World
-    triggers: list[Body]
     proxies: frozenset[str]  # The names of bodies that are not the shape that the viewport shows.
     skipped: dict[str, list[str]]  # Object names by reason.
     looks_like_centimetres: bool
     is_animated: bool
     meshes_read: int  # How many were not in the cache.
-    volumes: list[Volume]
+    spawns: list[Spawn] = field(default_factory=list)  # The active one is first.
+    goals: list[Goal] = field(default_factory=list)
+    intended: list[IntendedBox] = field(default_factory=list)
+    volumes: list[Volume] = field(default_factory=list)
+    triggers: list[Body] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # About bad marks and markers.
 
     @property
     def triangle_count(self) -> int:

@@ -1,28 +1,28 @@
 """Copies triangles out of evaluated meshes."""
 
-from typing import Any
+from typing import Any, cast
 
 import bmesh
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import FloatVectorAttribute, IntAttribute, Object
 
 from ...arrays import Array
 from ...collision import Mesh
-from .rules import Mark, mark_of
+from .collision_marks import UNMARKED, CollisionMarks, own_marks
 
 _BATCH = 16_384  # Triangles. In batches, numpy needs no large scratch arrays.
 
-Parts = list[tuple[Mark, Mesh]]  # One mesh for each way in which its materials are marked.
+Parts = list[tuple[CollisionMarks, Mesh]]  # One mesh for each way in which its materials are marked.
 
 
-def material_marks(evaluated: Object) -> tuple[Mark, ...]:
+def material_marks(evaluated: Object) -> tuple[CollisionMarks, ...]:
     """One for each material slot, or none at all when no material is marked."""
-    marks = tuple(mark_of(slot.material.original) if slot.material else Mark() for slot in evaluated.material_slots)
-    return marks if any(mark != Mark() for mark in marks) else ()
+    marks = tuple(own_marks(slot.material.original) if slot.material else UNMARKED for slot in evaluated.material_slots)
+    return marks if any(mark != UNMARKED for mark in marks) else ()
 
 
-def read_parts(evaluated: Object, marks: tuple[Mark, ...], convex: bool) -> Parts:
+def read_parts(evaluated: Object, marks: tuple[CollisionMarks, ...], convex: bool) -> Parts:
     mesh: Any = evaluated.data
     if not mesh.is_editmode:
         return _parts(mesh, marks, convex)
@@ -32,12 +32,11 @@ def read_parts(evaluated: Object, marks: tuple[Mark, ...], convex: bool) -> Part
         evaluated.to_mesh_clear()
 
 
-def _parts(mesh: bpy.types.Mesh, marks: tuple[Mark, ...], convex: bool) -> Parts:
-    points = (
-        _array(mesh.attributes["position"].data, "vector", np.float32, 3) if len(mesh.vertices) else np.empty((0, 3))
-    )
+def _parts(mesh: bpy.types.Mesh, marks: tuple[CollisionMarks, ...], convex: bool) -> Parts:
+    positions = cast(FloatVectorAttribute, mesh.attributes.get("position"))
+    points = _array(positions.data, "vector", np.float32, 3) if len(mesh.vertices) else np.empty((0, 3))
     corners = _corners(mesh)
-    parts = [(Mark(), Mesh(points, corners))]
+    parts = [(UNMARKED, Mesh(points, corners))]
     if marks:
         slots = _array(mesh.loop_triangles, "material_index", np.int32, 1).ravel().clip(0, len(marks) - 1)
         parts = [
@@ -51,7 +50,7 @@ def _corners(mesh: bpy.types.Mesh) -> Array:
     """Blender copies a triangle's `loops` in bulk if they are asked for unsigned, but its `vertices` one by one."""
     corners = _array(mesh.loop_triangles, "loops", np.uint32, 3).view(np.int32)
     if len(corners):
-        vertices = _array(mesh.attributes[".corner_vert"].data, "value", np.int32, 1).ravel()
+        vertices = _array(cast(IntAttribute, mesh.attributes[".corner_vert"]).data, "value", np.int32, 1).ravel()
         for start in range(0, len(corners), _BATCH):
             corners[start : start + _BATCH] = vertices.take(corners[start : start + _BATCH])
     return corners

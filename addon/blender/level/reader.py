@@ -1,50 +1,42 @@
-"""Turns the evaluated scene into a collision world, and says what it left out."""
+"""Turns the evaluated scene into a level. After an edit it reads only the objects that have changed."""
 
-from bpy.types import Scene, ViewLayer
+import bpy
+from bpy.types import Object, Scene, ViewLayer
 
 from ...collision import World
+from ..accessors import properties_of
+from ..markers import MARKERS
+from ..markers.marker import Found
+from ..markers.placed import Placed
 from ..runtime import runtime
 from ..units import metres_per_unit
 from .cache import LevelCache
-from .changes import outline, owners_to_read
+from .collision_marks import own_marks
 from .level import Level
-from .passages import read_volumes
 from .reading import Reading
 from .reveal import is_plain_mesh, may_have_geometry, revealed
 from .rules import Rules, is_animated
 from .scale_check import looks_like_centimetres
 
-__all__ = ["Level", "Reading", "last_level", "read_level"]
-
 
 def read_level(scene: Scene, view_layer: ViewLayer, scale: float | None = None) -> Level:
-    """Reads again only the objects that have changed, and leaves the scene as it was.
-
-    `scale` is the length of a Blender unit in metres, where it is not to be the scene's own.
-    """
+    """Leaves the scene as it was. `scale` is the length of a Blender unit in metres, in place of the scene's own."""
     view_layer.update()
-    cache = runtime[LevelCache]
+    cache, scale = runtime[LevelCache], scale or metres_per_unit(scene)
     cache.is_reading = True
     try:
-        reading = _read(scene, view_layer, scale or metres_per_unit(scene))
+        reading = _read_bodies(scene, view_layer, scale)
     finally:
         cache.is_reading = False
     world = World(reading.solids, cache.level.world if cache.level else None)
-    suspect = reading.scale == 1 and not scene.footfall.use_scale_override and looks_like_centimetres(world)
-    triggers, kill_volumes, proxies = [], [], set()
-    for copies in reading.copies():
-        verdict = copies.verdict
-        if verdict.kills or verdict.trigger:
-            (kill_volumes if verdict.kills else triggers).extend(copies.bodies)
-        if (verdict.proxy or verdict.convex) and copies.bodies:
-            proxies.add(copies.source.name)
-    cache.level = Level(
-        scene.name, reading.scale, world, triggers, frozenset(proxies), reading.skipped(), suspect,
-        any(map(is_animated, reading.colliders())), reading.meshes_read,
-        read_volumes(scene, reading.scale, kill_volumes),
+    level = Level(
+        scene.name, scale, world, reading.proxies(), reading.skipped(),
+        scale == 1 and not properties_of(scene).use_scale_override and looks_like_centimetres(world),
+        any(map(is_animated, reading.colliding_objects())), reading.meshes_read,
     )  # fmt: skip
-    cache.is_stale = False
-    return cache.level
+    _read_markers(level, scene, reading)
+    cache.level, cache.is_stale = level, False
+    return level
 
 
 def last_level(scene: Scene) -> Level | None:
@@ -53,13 +45,29 @@ def last_level(scene: Scene) -> Level | None:
     return level if level and level.scene_name == scene.name else None
 
 
-def _read(scene: Scene, view_layer: ViewLayer, scale: float) -> Reading:
-    """The last reading brought up to date, if objects have only moved or changed shape since. Else a new one."""
+def current_level(scene: Scene, view_layer: ViewLayer) -> Level:
+    """Skips the reading if Blender has reported no change."""
+    return (not runtime[LevelCache].is_stale and last_level(scene)) or read_level(scene, view_layer)
+
+
+def _read_markers(level: Level, scene: Scene, reading: Reading) -> None:
+    for marker in MARKERS:
+        objects = [Placed(each, scene, level.scale) for each in reading.rules.scene_objects if marker.is_on(each)]
+        checked = [(each, marker.warning(each)) for each in sorted(objects, key=lambda each: each.name)]
+        level.warnings.extend(warning for _, warning in checked if warning)
+        sound = [each for each, warning in checked if not warning]
+        bodies = reading.volume_bodies(marker.mode[0]) if marker.mode else []
+        if bodies if marker.mode else sound:
+            marker.read(level, Found(sound, bodies))
+
+
+def _read_bodies(scene: Scene, view_layer: ViewLayer, scale: float) -> Reading:
+    """Updates the last reading, if objects have only moved or changed shape since. Else it makes a new one."""
     cache, rules = runtime[LevelCache], Rules(scene, view_layer)
-    now = outline(scene, view_layer, rules, scale)
-    last, cache.reading = cache.reading, None  # A reading that fails half way is not to be built on.
-    if last and now == cache.outline:
-        reading, owners = last, owners_to_read(last, cache.changed)
+    structure = _structure(scene, view_layer, rules, scale)
+    reading, cache.reading = cache.reading, None  # A reading that fails half way is not to be built on.
+    if reading and structure == cache.structure:
+        owners = _owners_to_read(reading, cache.changed)
         reading.forget(owners)
         with revealed(scene, view_layer, reading.rules, owners) as hidden:
             if all(is_plain_mesh(each) or not may_have_geometry(each) for each in owners):
@@ -74,5 +82,40 @@ def _read(scene: Scene, view_layer: ViewLayer, scale: float) -> Reading:
             reading.add_all(view_layer.depsgraph, hidden)
             cache.parts.clear()
             cache.parts.update(reading.parts)
-    cache.reading, cache.outline, cache.changed = reading, now, set()
+    cache.reading, cache.structure, cache.changed = reading, structure, set()
     return reading
+
+
+def _structure(scene: Scene, view_layer: ViewLayer, rules: Rules, scale: float) -> list[object]:
+    """All that a reading depends on, except the shapes and places of objects, whose changes Blender reports."""
+
+    def instancing(each: Object) -> tuple[object, ...]:
+        shown = each.visible_get(view_layer=view_layer), each.show_instancer_for_viewport
+        return each.instance_type, each.instance_collection, shown
+
+    return [
+        (scene.session_uid, view_layer.name, scale, scene.background_set, rules.inputs()),
+        [
+            (each.session_uid, each, each.name, each.type, each.parent, own_marks(each), each.hide_viewport,
+             is_plain_mesh(each) or instancing(each))
+            for each in bpy.data.objects
+        ],
+        [(each.session_uid, own_marks(each)) for each in bpy.data.materials],
+        [
+            (each, each.hide_viewport, each.instance_offset[:], each.objects[:], each.children[:])
+            for each in bpy.data.collections
+        ],
+    ]  # fmt: skip
+
+
+def _owners_to_read(reading: Reading, changed: set[int]) -> set[Object]:
+    """`changed` holds session_uids. Blender does not report on what it does not evaluate, so that is always read."""
+    rules = reading.rules
+    suspects = rules.unevaluated().union(each for each in bpy.data.objects if each.session_uid in changed)
+    owners = {copies.owner for copies in reading.copies() if copies.source in suspects}
+    owners.update(each for each in suspects if each in reading.by_owner)
+    return {
+        each
+        for each in owners
+        if not (rules.is_backdrop(each) or (is_plain_mesh(each) and rules.collider(each, each).skipped))
+    }

@@ -10,7 +10,7 @@ from ...arrays import Array
 from ...collision import Body
 from ...collision.body import FARTHEST
 from .meshes import Parts, material_marks, read_parts
-from .rules import GEOMETRY_TYPES, Rules, Verdict
+from .rules import GEOMETRY_TYPES, Collider, Rules
 
 PartsByObject = dict[int, dict[Hashable, Parts]]  # By the session_uid of the object that they came from.
 
@@ -21,7 +21,7 @@ class Copies:
 
     source: Object
     owner: Object
-    verdict: Verdict
+    collider: Collider
     parts: Parts | None = None  # None for what is skipped, or is no mesh.
     bodies: list[Body] = field(default_factory=list)
     notes: tuple[str, ...] = ()
@@ -38,7 +38,7 @@ class Reading:
         self._shared: dict[Hashable, Parts] = {}
 
     def forget(self, owners: Iterable[Object]) -> None:
-        """Begins another pass. The owners keep their places in the order."""
+        """Drops their bodies, to read them again. The owners keep their places in the order."""
         self.by_owner.update((owner, []) for owner in owners)
         self.parts, self._shared, self.meshes_read = {}, {}, 0
 
@@ -53,7 +53,7 @@ class Reading:
                 mesh = evaluated.data.as_pointer() if evaluated.type == "MESH" and instance.show_self else None
                 key = (evaluated.original, owner, mesh)
                 if key not in found:
-                    found[key] = self._begin(evaluated if mesh else None, evaluated.original, owner), []
+                    found[key] = self._add_copies(evaluated if mesh else None, evaluated.original, owner), []
                 found[key][1].append(count - 1)
         matrices = np.empty((count, 4, 4), np.float32)
         instances.foreach_get("matrix_world", matrices.ravel())
@@ -62,7 +62,7 @@ class Reading:
 
     def add_objects(self, depsgraph: Depsgraph, plain_meshes: list[Object]) -> None:
         evaluated = [each.evaluated_get(depsgraph) for each in plain_meshes]
-        found = [(self._begin(evaluated[index], each, each), [index]) for index, each in enumerate(plain_meshes)]
+        found = [(self._add_copies(evaluated[index], each, each), [index]) for index, each in enumerate(plain_meshes)]
         self._place(found, np.array([each.matrix_world for each in evaluated]).reshape(-1, 4, 4))
 
     def copies(self) -> Iterator[Copies]:
@@ -77,37 +77,44 @@ class Reading:
                 self.rules.render_mesh_of(each.source) for each in some if each.parts and each.source != owner
             }
             for copies in some:
-                if not (copies.verdict.kills or copies.verdict.trigger or (replaced and copies.source in replaced)):
+                if not (copies.collider.volume or (replaced and copies.source in replaced)):
                     solids += copies.bodies
         return solids
 
-    def colliders(self) -> set[Object]:
+    def volume_bodies(self, mode: str) -> list[Body]:
+        return [body for copies in self.copies() if copies.collider.volume == mode for body in copies.bodies]
+
+    def proxies(self) -> frozenset[str]:
+        solid = (copies for copies in self.copies() if copies.bodies)
+        return frozenset(copies.source.name for copies in solid if copies.collider.proxy or copies.collider.convex)
+
+    def colliding_objects(self) -> set[Object]:
         return {each for copies in self.copies() if copies.bodies for each in (copies.source, copies.owner)}
 
     def skipped(self) -> dict[str, list[str]]:
         """Object names by reason."""
-        rules, accounted_for = self.rules, self.colliders()
+        rules, accounted_for = self.rules, self.colliding_objects()
         notes: dict[str, set[str]] = {}
         for copies in self.copies():
             for reason in copies.notes:
-                is_the_owner = copies.verdict.skipped and rules.verdict(copies.owner, copies.owner).skipped
+                is_the_owner = copies.collider.skipped and rules.collider(copies.owner, copies.owner).skipped
                 named = copies.owner if is_the_owner else copies.source
                 notes.setdefault(reason, set()).add(named.name)
                 accounted_for.update((named, copies.owner))
         for each in rules.scene_objects:
-            reason = rules.verdict(each, each).skipped
+            reason = rules.collider(each, each).skipped
             if (reason or each not in accounted_for) and (each.type in GEOMETRY_TYPES or each.instance_collection):
                 notes.setdefault(reason or "Has no faces", set()).add(each.name)
         return {reason: sorted(names) for reason, names in sorted(notes.items())}
 
-    def _begin(self, evaluated: Object | None, source: Object, owner: Object) -> Copies:
-        verdict = self.rules.verdict(source, owner)
-        copies = Copies(source, owner, verdict)
+    def _add_copies(self, evaluated: Object | None, source: Object, owner: Object) -> Copies:
+        collider = self.rules.collider(source, owner)
+        copies = Copies(source, owner, collider)
         self.by_owner.setdefault(owner, []).append(copies)
-        if evaluated and not verdict.skipped:
-            copies.parts = self._parts_of(evaluated, source, verdict)
+        if evaluated and not collider.skipped:
+            copies.parts = self._parts_of(evaluated, source, collider)
         elif evaluated and not self.rules.is_backdrop(owner):
-            copies.notes = (verdict.skipped,)
+            copies.notes = (collider.skipped,)
         return copies
 
     def _place(self, found: Iterable[tuple[Copies, list[int]]], placements: Array) -> None:
@@ -126,12 +133,12 @@ class Reading:
             if sound := [matrices[index] for index in indices if index not in faults]:
                 _add_bodies(copies, copies.parts, sound)
 
-    def _parts_of(self, evaluated: Object, source: Object, verdict: Verdict) -> Parts:
+    def _parts_of(self, evaluated: Object, source: Object, collider: Collider) -> Parts:
         marks = material_marks(evaluated)
-        key = (evaluated.data.as_pointer(), marks, verdict.convex)
+        key = (evaluated.data.as_pointer(), marks, collider.convex)
         parts = self._shared.get(key) or self._cached.get(source.session_uid, {}).get(key)
         if parts is None:
-            parts = read_parts(evaluated, marks, verdict.convex)
+            parts = read_parts(evaluated, marks, collider.convex)
             self.meshes_read += 1
         self._shared[key] = self.parts.setdefault(source.session_uid, {})[key] = parts
         return parts
@@ -145,5 +152,5 @@ def _add_bodies(copies: Copies, parts: Parts, matrices: list[Array]) -> None:
         if len(mesh) and mark.mode == "NONE":
             copies.notes += ("Faces whose material is set to No Collision",)
         elif len(mesh):
-            layers = mark.layers or copies.verdict.layers
+            layers = mark.layers or copies.collider.layers
             copies.bodies += [Body(name, mesh, matrix, layers, owner) for matrix in matrices]

@@ -6,6 +6,7 @@ from typing import Any
 
 from bpy.types import Collection, Object, Scene, ViewLayer
 
+from ..windows import is_running
 from .names import naming_of
 from .rules import GEOMETRY_TYPES, Rules, layer_collections
 
@@ -18,7 +19,7 @@ def revealed(
 ) -> Iterator[list[Object]]:
     """Yields the plain meshes that stay hidden. Those are evaluated anyway, and can be read one by one."""
     objects = list(filter(may_have_geometry, rules.scene_objects if among is None else among))
-    colliders = [each for each in objects if not rules.verdict(each, each).skipped]
+    colliders = [each for each in objects if not rules.collider(each, each).skipped]
     were_hidden = [each for each in colliders if not each.visible_get(view_layer=view_layer)]
     with ExitStack() as undo:
         undo.callback(view_layer.update)
@@ -48,6 +49,11 @@ def revealed(
                     undo.callback(each.hide_set, True, view_layer=view_layer)
             view_layer.update()
         yield [each for each in hidden if is_plain_mesh(each)]
+
+
+def is_tool_running() -> bool:
+    """Timers wait for this to end before they read the level, since revealing would disturb the tool."""
+    return is_running("TRANSFORM", "FOOTFALL")
 
 
 def may_have_geometry(each: Object) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import bpy
-from bpy.types import Collection, LayerCollection, Object, Scene, ViewLayer
+from bpy.types import BooleanModifier, Collection, LayerCollection, Object, Scene, ViewLayer
 
-from ...settings.declare import ALL_LAYERS
+from ..accessors import properties_of
+from .collision_marks import UNMARKED, VOLUME_MODES, CollisionMarks, inherited_marks, own_marks
 from .names import naming_of
 from .pairing import render_meshes
 
@@ -14,25 +14,14 @@ GEOMETRY_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 REPLACED = "Replaced by its collision proxy"
 
 
-class Mark(NamedTuple):
-    mode: str = "AUTO"
-    layers: int = 0
+class Collider(NamedTuple):
+    """How an object's geometry collides."""
 
-    def over(self, inherited: "Mark") -> "Mark":
-        return Mark(inherited.mode if self.mode == "AUTO" else self.mode, self.layers or inherited.layers)
-
-
-class Verdict(NamedTuple):
-    skipped: str = ""  # Why it does not collide.
+    skipped: str = ""  # Why it does not.
     layers: int = 1
     convex: bool = False
     proxy: bool = False
-    trigger: bool = False
-    kills: bool = False
-
-
-def mark_of(holder: bpy.types.ID) -> Mark:
-    return Mark(holder.footfall_collision, holder.footfall_layers & ALL_LAYERS)
+    volume: str = ""  # Its collision mode, if that makes it a volume and not a solid.
 
 
 def layer_collections(root: LayerCollection) -> Iterator[LayerCollection]:
@@ -45,72 +34,73 @@ class Rules:
     """Made before anything is revealed, so that it sees the scene as the designer left it."""
 
     def __init__(self, scene: Scene, view_layer: ViewLayer) -> None:
+        own = properties_of(scene)
         # Blender 4.5 stores a pointer as soon as it is read, and glTF exports would then carry it as an extra.
-        only = scene.footfall.only_collection if scene.footfall.is_property_set("only_collection") else None
-        self._player = scene.footfall.body_object if scene.footfall.use_object_body else None
-        self._only = _objects_in(only) if only else None
+        only = own.only_collection if own.is_property_set("only_collection") else None
+        self._player = own.body_object if own.use_object_body else None
+        self._only = set(only.all_objects) if only else None
         self.enabled: set[Object] = set()  # By their collections. The object itself may still be disabled.
         self._excluded: set[Object] = set()
         self._sort_collections(view_layer.layer_collection)
         self.scene_objects = list(scene.objects)
         self._in_scene = set(self.scene_objects)
         self.instanced_collections = instanced_collections(self.scene_objects)
-        everything = set(self.scene_objects).union(*map(_objects_in, self.instanced_collections))
+        self._instanced = {each for collection in self.instanced_collections for each in collection.all_objects}
+        everything = self._in_scene | self._instanced
         self._disabled = {each for each in everything if each.hide_viewport}
-        self._live_when_instanced = set().union(*map(_enabled_objects_in, self.instanced_collections))
-        self._instanced = set().union(*map(_objects_in, self.instanced_collections))
+        self._disabled_in_instances = self._instanced.difference(*map(_enabled_objects_in, self.instanced_collections))
         self._cutters = _cutters(everything)
-        self._collection_marks = _collection_marks(scene)
+        self._inherited = inherited_marks(scene)
         self._render_mesh: dict[Object, Object] = {}
         self._replaced: set[Object] = set()
         self._match_proxies(everything)
-        self._verdicts: dict[tuple[Object, Object], Verdict] = {}
+        self._colliders: dict[tuple[Object, Object], Collider] = {}
 
-    def verdict(self, source: Object, owner: Object) -> Verdict:
+    def collider(self, source: Object, owner: Object) -> Collider:
         """For the geometry of `source`, put into the scene by `owner`. Without instancing they are one object."""
         key = (source, owner)
-        if key not in self._verdicts:
-            self._verdicts[key] = self._judge(source, owner)
-        return self._verdicts[key]
+        if key not in self._colliders:
+            self._colliders[key] = self._decide(source, owner)
+        return self._colliders[key]
 
-    def findings(self) -> tuple[object, ...]:
-        """What verdicts depend on, besides each object's own name, marks and parent."""
+    def inputs(self) -> tuple[object, ...]:
+        """What colliders depend on, besides each object's own name, marks and parent."""
         return (
             self._player, self._only, self.scene_objects, self.enabled, self._excluded, self._cutters,
-            self._collection_marks, self._render_mesh, self._replaced,
+            self._inherited, self._render_mesh, self._replaced,
         )  # fmt: skip
 
     def unevaluated(self) -> set[Object]:
         """What may collide, although Blender evaluates it only while it is revealed."""
         absent = (self._in_scene - self.enabled) | (self._in_scene & self._disabled)
-        proxies = {each for each in self._instanced - self._live_when_instanced if naming_of(each.name).is_proxy}
-        return proxies | {each for each in absent if not self.verdict(each, each).skipped}
+        proxies = {each for each in self._disabled_in_instances if naming_of(each.name).is_proxy}
+        return proxies | {each for each in absent if not self.collider(each, each).skipped}
 
     def follow_visibility(self, each: Object) -> None:
         """For an object whose animation disables and enables it."""
         if each.hide_viewport != (each in self._disabled):
             self._disabled ^= {each}
-            self._verdicts.clear()
+            self._colliders.clear()
 
     def is_backdrop(self, owner: Object) -> bool:
         """Opted out in a background scene, as the weather is, and so not worth listing."""
-        return owner not in self._in_scene and mark_of(owner).mode == "NONE"
+        return owner not in self._in_scene and own_marks(owner).mode == "NONE"
 
     def render_mesh_of(self, proxy: Object) -> Object | None:
         return self._render_mesh.get(proxy)
 
-    def _judge(self, source: Object, owner: Object) -> Verdict:
+    def _decide(self, source: Object, owner: Object) -> Collider:
         mark = owners_mark = self._mark(owner)
         if source != owner:
             mark = self._mark(source).over(owners_mark)
         if mark.mode == "NONE" or owners_mark.mode == "NONE":
-            return Verdict("Set to No Collision")
+            return Collider("Set to No Collision")
         if mark.mode == "DOOR":
-            return Verdict("A passable door")
+            return Collider("A passable door")
         naming, owners_naming = naming_of(source.name), naming_of(owner.name)
         proxy = naming.is_proxy or owners_naming.is_proxy
-        skipped = self._absence(owner)
-        if not skipped and source != owner and not proxy and self._disabled_in_instance(source):
+        skipped = self._why_absent(owner)
+        if not skipped and source != owner and not proxy and source in self._disabled_in_instances:
             skipped = "Disabled in viewports"
         if not skipped and mark.mode == "AUTO":
             skipped = self._left_out_by_engines(source) or self._left_out_by_engines(owner)
@@ -119,9 +109,9 @@ class Rules:
             if not skipped and (owner in self._replaced or (with_proxy and source in self._replaced)):
                 skipped = REPLACED
         convex = naming.convex or owners_naming.convex
-        return Verdict(skipped, mark.layers or 1, convex, proxy, mark.mode == "TRIGGER", mark.mode == "KILL")
+        return Collider(skipped, mark.layers or 1, convex, proxy, mark.mode if mark.mode in VOLUME_MODES else "")
 
-    def _absence(self, owner: Object) -> str:
+    def _why_absent(self, owner: Object) -> str:
         if owner == self._player:
             return "The player's own body"
         if self._only is not None and owner not in self._only:
@@ -136,9 +126,6 @@ class Rules:
             return "In the background scene"
         return "In an excluded collection" if owner in self._excluded else "In a disabled collection"
 
-    def _disabled_in_instance(self, source: Object) -> bool:
-        return source in self._instanced and source not in self._live_when_instanced
-
     def _left_out_by_engines(self, each: Object) -> str:
         naming = naming_of(each.name)
         if _not_imported(each):
@@ -147,11 +134,11 @@ class Rules:
             return "A lower level of detail"
         return "A Boolean cutter" if each in self._cutters and not naming.is_proxy else ""
 
-    def _mark(self, each: Object) -> Mark:
-        mark = mark_of(each)
+    def _mark(self, each: Object) -> CollisionMarks:
+        mark = own_marks(each)
         if each in self._render_mesh:  # Proxies are usually hidden, so designers mark the mesh that they can see.
-            mark = mark.over(mark_of(self._render_mesh[each]))
-        return mark.over(self._collection_marks[each]) if each in self._collection_marks else mark
+            mark = mark.over(own_marks(self._render_mesh[each]))
+        return mark.over(self._inherited.get(each, UNMARKED))
 
     def _sort_collections(self, layer: LayerCollection, disabled: bool = False) -> None:
         disabled = disabled or layer.collection.hide_viewport
@@ -172,7 +159,7 @@ class Rules:
 
 
 def is_animated(each: Object, depth: int = 0) -> bool:
-    """A quick guess, for offering to play the scene."""
+    """A quick guess, for offering to play the scene. `depth` stops a cycle of constraint targets."""
     for holder in (each, each.data, getattr(each.data, "shape_keys", None)):
         data = getattr(holder, "animation_data", None)
         if data and (data.action or data.drivers or data.nla_tracks):
@@ -183,19 +170,13 @@ def is_animated(each: Object, depth: int = 0) -> bool:
     targets += [getattr(modifier, "object", None) for modifier in each.modifiers]
     if each.parent and is_animated(each.parent, depth):
         return True
-    return depth < 2 and any(
-        is_animated(target, depth + 1) for target in targets if target
-    )  # Targets can form a cycle.
+    return depth < 2 and any(is_animated(target, depth + 1) for target in targets if target)
 
 
 def _not_imported(each: Object | None) -> bool:
     while each and not naming_of(each.name).not_imported:
         each = each.parent
     return each is not None
-
-
-def _objects_in(collection: Collection) -> set[Object]:
-    return set(collection.all_objects)
 
 
 def _enabled_objects_in(collection: Collection) -> set[Object]:
@@ -221,32 +202,9 @@ def _cutters(objects: set[Object]) -> set[Object]:
     found: set[Object] = set()
     for each in objects:
         for modifier in each.modifiers:
-            if not isinstance(modifier, bpy.types.BooleanModifier) or not (
-                modifier.show_viewport or modifier.show_render
-            ):
-                continue
-            if modifier.operand_type == "OBJECT" and modifier.object:
-                found.add(modifier.object)
-            elif modifier.operand_type == "COLLECTION" and modifier.collection:
-                found.update(_objects_in(modifier.collection) - {each})
+            if isinstance(modifier, BooleanModifier) and (modifier.show_viewport or modifier.show_render):
+                if modifier.operand_type == "OBJECT" and modifier.object:
+                    found.add(modifier.object)
+                elif modifier.operand_type == "COLLECTION" and modifier.collection:
+                    found.update(set(modifier.collection.all_objects) - {each})
     return found
-
-
-def _collection_marks(scene: Scene) -> dict[Object, Mark]:
-    """The nearest marked collection decides. Of several, one that opts out wins, and their layers add up."""
-    marks: dict[Object, Mark] = {}
-
-    def spread(collection: Collection, inherited: Mark) -> None:
-        mark = mark_of(collection).over(inherited)
-        for each in collection.objects if mark != Mark() else ():
-            other = marks.get(each, Mark())
-            marks[each] = Mark("NONE" if other.mode == "NONE" else mark.over(other).mode, mark.layers | other.layers)
-        for child in collection.children:
-            spread(child, mark)
-
-    collections = [scene.collection, *bpy.data.collections]
-    children = {child for collection in collections for child in collection.children}
-    for root in collections:
-        if root not in children:
-            spread(root, Mark())
-    return marks

@@ -15,7 +15,9 @@ from ...motion.riding import MovingBodies
 from ...settings import Settings
 from ...vectors import Vec3
 from ..level.cache import LevelCache
-from ..level.reader import Level, Reading, read_level
+from ..level.level import Level
+from ..level.reader import read_level
+from ..level.reading import Reading
 from ..level.reveal import is_plain_mesh, may_have_geometry, revealed
 from ..level.rules import Rules
 from ..runtime import runtime

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from bpy.types import Object, RegionView3D, Scene
+from bpy.types import RegionView3D, Scene
 from mathutils import Vector
 
 from ...collision import RayHit
@@ -12,8 +12,7 @@ from ...motion.motor.ground import flatness_limit
 from ...motion.motor.motor import Motor
 from ...settings import Settings
 from ...vectors import DOWN, Vec3, add_scaled
-from ..level.reader import Level
-from ..spawns import active_marker, placement_of
+from ..level.level import Level, Spawn
 from ..transforms import heading_and_pitch
 from ..units import to_metres
 from .walk import Start
@@ -27,16 +26,17 @@ def choose_start(
         raise InputError(f"Nothing in this scene collides, so there is no floor to walk on{why}")
     if choice == "LAST" and last:
         return last
-    marker = active_marker(scene) if choice != "VIEW" else None
-    return _at_marker(marker, level, settings) if marker else _under_view(view, level, settings)
+    if level.spawns and choice != "VIEW":
+        return _at_marker(level.spawns[0], level, settings)
+    return _under_view(view, level, settings)
 
 
 def has_floor(position: Vec3, level: Level, settings: Settings) -> bool:
     return _cast(level, settings, add_scaled(position, DOWN, -settings.standing_height), DOWN) is not None
 
 
-def _at_marker(marker: Object, level: Level, settings: Settings) -> Start:
-    position, heading = placement_of(marker, level.scale)
+def _at_marker(marker: Spawn, level: Level, settings: Settings) -> Start:
+    _, position, heading = marker
     if not has_floor(position, level, settings):
         raise InputError(f'There is no floor under the spawn marker "{marker.name}"; move it, or start under the view')
     return Start(position, heading)

@@ -21,7 +21,7 @@ from ...motion.route import Placement
 from ...motion.state import PlayerState
 from ...settings import Settings
 from ...vectors import UP, Vec3, add_scaled, subtract
-from ..level.reader import Level
+from ..level.level import Level
 from ..placements import placement_of
 from ..stage import Stage
 from .crosshair import place_against, under_crosshair

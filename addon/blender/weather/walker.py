@@ -9,7 +9,7 @@ from ...weather import Sample
 from ...weather.sample import DRY_VISIBILITY
 from ...weather.wording import clock_text, title
 from ..accessors import properties_of
-from ..level.reader import Level
+from ..level.level import Level
 from . import builder, ticking
 from .pose import Viewer
 from .preview import preview_of

@@ -1,0 +1,49 @@
+"""Spawn markers: empties that stand on the floor and face along their +Y."""
+
+from collections.abc import Iterator
+
+from bpy.types import Object
+
+from ... import figures
+from ...motion.abilities.moveset import Moveset
+from ...settings import Settings
+from ...settings.declare import Rgb
+from ...vectors import UP, add_scaled, scaled, view_direction
+from ..accessors import properties_of
+from ..level.level import Level, Spawn
+from ..marks import Item, Mark
+from .marker import Found, Marker, Site
+from .placed import Placed
+
+SPAWN = Mark("footfall_spawn", "Spawn Marker", "Walks can start here, facing along this object's +Y", False)
+_BODY, _EYE, _WALK, _RUN = (1, 1, 1), (0.2, 0.9, 1), (0.6, 1, 0.2), (1, 0.6, 0.1)
+
+
+class SpawnMarker(Marker):
+    marks = (SPAWN,)
+    entries = (("SPAWN", "Spawn", "Where walks and audits start. The player faces along its +Y"),)
+    shape = "ARROWS", 0.5
+
+    def create(self, site: Site, entry: Item) -> Object:
+        added = properties_of(site.scene).spawn_marker = super().create(site, entry)
+        return added
+
+    def read(self, level: Level, found: Found) -> None:
+        chosen_first = sorted(found.objects, key=lambda each: each.source != properties_of(each.scene).spawn_marker)
+        level.spawns.extend(Spawn(each.name, each.position, each.heading) for each in chosen_first)
+
+    def draw(self, placed: Placed, settings: Settings) -> Iterator[tuple[figures.Lines, Rgb]]:
+        if not properties_of(placed.scene).show_spawn_preview:
+            return
+        feet, heading, radius, moves = placed.position, placed.heading, settings.capsule_radius, Moveset(settings)
+        eye = add_scaled(feet, UP, settings.eye_height(settings.standing_height))
+        yield figures.capsule(feet, radius, settings.standing_height, heading), _BODY
+        yield figures.ring(eye, radius) + figures.arrow(eye, scaled(view_direction(heading, 0), 3 * radius)), _EYE
+        if moves.can("take_off"):
+            yield figures.jump_arc(feet, heading, moves.reach._replace(speed=settings.walk_speed), radius / 2), _WALK
+        if moves.can("take_off") and moves.can("sprint"):
+            yield figures.jump_arc(feet, heading, moves.reach._replace(speed=settings.run_speed), radius / 2), _RUN
+
+
+def add_spawn(site: Site, name: str = "Spawn") -> Object:
+    return SpawnMarker().create(site, ("SPAWN", name, ""))
