@@ -11,10 +11,11 @@ from bpy.types import Depsgraph, Material, Object, Scene, ViewLayer
 
 from ...arrays import Array
 from ...collision.body import FARTHEST
+from ..level.collision_marks import COLLISION
 from ..level.meshes import read_parts
 from ..level.names import naming_of
 from ..level.reveal import revealed
-from ..level.rules import Rules, mark_of
+from ..level.rules import Rules
 from .nodes import Graph, Wire
 from .rig import is_ours, marked, new_mesh_object
 
@@ -84,7 +85,7 @@ def gives_shelter(source: Object) -> bool:
         or source.hide_render
         or not source.visible_shadow
         or source.display_type == "WIRE"
-        or mark_of(source).mode == "TRIGGER"
+        or COLLISION.get(source) == "TRIGGER"
     )
 
 
