@@ -1,29 +1,32 @@
-"""Footfall: walk a Blender scene with a game's capsule controller."""
+"""Footfall: walk a Blender scene with a game's capsule controller.
+
+This file imports only inside its functions, so that the command line and the plain-Python layers work without bpy.
+"""
 
 import gc
+from types import ModuleType
 
 
-def register() -> None:
+def _load() -> tuple[ModuleType, ...]:
     was_collecting = gc.isenabled()
     gc.disable()  # Importing makes no garbage, yet sets off a search of all Blender's objects for some.
     try:
-        # Imported here so that the command line and the plain-Python layers work without bpy.
         from . import operators, panels
         from .addon import blender
         from .addon.cli import extension
     finally:
         if was_collecting:
             gc.enable()
-    for part in (blender, operators, panels, extension):
+    return blender, operators, panels, extension
+
+
+def register() -> None:
+    for part in _load():
         part.register()
 
 
 def unregister() -> None:
-    from . import operators, panels
-    from .addon import blender
-    from .addon.cli import extension
-
-    for part in (extension, panels, operators, blender):
+    for part in reversed(_load()):
         part.unregister()
 
 

@@ -3,9 +3,9 @@
 import bpy
 
 from . import audit, keys, level, presets, routes, scenery, walk, weather
-from .unloading import finish_unloading, unload
+from .unloading import is_registered, unload
 
-_CLASSES = (
+_CLASSES: tuple[type, ...] = (
     *walk.CLASSES,
     *routes.CLASSES,
     *presets.CLASSES,
@@ -18,9 +18,9 @@ _CLASSES = (
 
 
 def register() -> None:
-    finish_unloading()
     for each in _CLASSES:
-        bpy.utils.register_class(each)
+        if not is_registered(each):  # See `unload`.
+            bpy.utils.register_class(each)
     keys.add_shortcut()
 
 

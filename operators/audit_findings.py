@@ -12,8 +12,8 @@ from ..addon.blender.audit.results import chosen_finding, last_audit
 from ..addon.blender.gpu.space import redraw_viewports
 from ..addon.blender.scene_settings import read_settings
 from ..addon.blender.units import to_metres
-from ..addon.blender.walk.walk import Start
 from ..addon.motion.route import Route
+from ..addon.walk.walk import Start
 from . import ids
 from .reporting import Reporting
 from .walk import WalkShell

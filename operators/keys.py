@@ -1,12 +1,13 @@
 """Rebinding the walk's keys, and the shortcut that starts it."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
-from ..addon.blender.preferences import preferences
+from ..addon.blender.accessors import preferences
+from ..addon.blender.runtime import runtime
 from ..addon.controls import LAYOUTS
 from ..addon.settings import Settings, specs_of
 from ..addon.settings.keys import KEY_LABELS, same_key
@@ -16,12 +17,15 @@ from .reporting import Result
 KEYMAP = "3D View"
 
 
+class Rebinding:
+    setting = ""  # The one whose button says "Press a key".
+
+
 class FOOTFALL_OT_key_rebind(Operator):
     bl_idname = ids.KEY_REBIND
     bl_label = "Rebind Key"
     bl_options = {"INTERNAL"}
 
-    waiting_for: ClassVar[str] = ""  # The setting whose button says "Press a key".
     if TYPE_CHECKING:
         setting: str
     else:
@@ -58,9 +62,8 @@ class FOOTFALL_OT_key_rebind(Operator):
     def cancel(self, context: Context) -> None:
         self._wait_for(context, "")
 
-    @classmethod
-    def _wait_for(cls, context: Context, setting: str) -> None:
-        cls.waiting_for = setting
+    def _wait_for(self, context: Context, setting: str) -> None:
+        runtime[Rebinding].setting = setting
         if context.area:
             context.area.tag_redraw()
 

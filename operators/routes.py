@@ -6,34 +6,32 @@ from bpy.props import FloatProperty, StringProperty
 from bpy.types import Context, Event, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
+from ..addon.blender.baking import bake_route
 from ..addon.blender.scene_presets import user_path
 from ..addon.blender.walk.session import LastWalk, last_walk, set_last_walk
 from ..addon.errors import InputError
+from ..addon.formats.route import read_route, write_route
+from ..addon.motion.route import Route
 from . import ids
 from .adding import Editing
 from .paths import beside_blend, path_property
 from .reporting import Reporting, Result
 from .walk import WalkShell
 
-if TYPE_CHECKING:
-    from ..addon.motion import Route
 
-
-def _route(operator: Any, context: Context) -> "Route":
+def _route(operator: Any, context: Context) -> Route:
     """The operator's file, or else the last route of this scene."""
     return _read(operator) if operator.filepath else _last_route(context)
 
 
-def _read(operator: Any) -> "Route":
-    from ..addon.formats.route import read_route
-
+def _read(operator: Any) -> Route:
     route, warnings = read_route(user_path(operator.filepath))
     for warning in warnings:
         operator.report({"WARNING"}, warning)
     return route
 
 
-def _last_route(context: Context) -> "Route":
+def _last_route(context: Context) -> Route:
     last = last_walk(context.scene)
     if last is None:
         raise InputError("There is no route yet: walk, or open a saved one")
@@ -57,8 +55,6 @@ class FOOTFALL_OT_route_save(Reporting, Operator, ExportHelper):
         return set(ExportHelper.invoke(self, context, event))
 
     def run(self, context: Context) -> None:
-        from ..addon.formats.route import write_route
-
         write_route(user_path(self.filepath), _last_route(context))
         self.report({"INFO"}, f"Saved {self.filepath}")
 
@@ -90,7 +86,7 @@ class FOOTFALL_OT_route_play(WalkShell, Operator):
     if not TYPE_CHECKING:
         filepath: path_property("The route to play. The last walk if left empty")
 
-    def starting_point(self, context: Context) -> "Route":
+    def starting_point(self, context: Context) -> Route:
         return _route(self, context)
 
 
@@ -113,8 +109,6 @@ class FOOTFALL_OT_route_bake(Editing, Operator):
         return set(context.window_manager.invoke_props_dialog(self, confirm_text="Bake"))
 
     def run(self, context: Context) -> None:
-        from ..addon.blender.baking import bake_route
-
         scene = context.scene
         camera, first, last = bake_route(scene, context.view_layer, _route(self, context), self.smoothing)
         scene.camera = scene.camera or camera

@@ -7,16 +7,15 @@ import bpy
 from bpy.props import EnumProperty
 from bpy.types import Context, Event, Operator
 
+from ..addon.blender.accessors import properties_of
 from ..addon.blender.scene_settings import STARTS
 from ..addon.blender.selection import select_only
 from ..addon.blender.walk.session import Session, running_session
 from ..addon.errors import InputError
+from ..addon.motion.route import Route
+from ..addon.walk.walk import Start
 from . import ids
 from .reporting import Reporting, Result
-
-if TYPE_CHECKING:
-    from ..addon.blender.walk.walk import Start
-    from ..addon.motion import Route
 
 
 class WalkShell(Reporting):
@@ -34,7 +33,7 @@ class WalkShell(Reporting):
         cls.poll_message_set("Walking needs a 3D viewport")
         return context.area is not None and context.area.type == "VIEW_3D"
 
-    def starting_point(self, context: Context) -> "str | Start | Route":
+    def starting_point(self, context: Context) -> str | Start | Route:
         raise NotImplementedError
 
     def modal(self, context: Context, event: Event) -> Result:
@@ -94,7 +93,7 @@ class FOOTFALL_OT_walk(WalkShell, Operator):
         )  # fmt: skip
 
     def starting_point(self, context: Context) -> str:
-        return str(context.scene.footfall.start) if self.start == "SCENE" else self.start
+        return properties_of(context.scene).start if self.start == "SCENE" else self.start
 
 
 CLASSES = (FOOTFALL_OT_walk,)

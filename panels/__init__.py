@@ -1,5 +1,7 @@
 """Thin panels and menu entries: layout only."""
 
+from bpy.types import Context
+
 from ..addon.blender.preferences import FootfallPreferences
 from ..addon.blender.registration import registration
 from . import audit, collision, debugging, groups, keys, main, menus, routes, scenery, weather
@@ -17,14 +19,13 @@ _CLASSES = (
 )
 
 
+def _draw_preferences(self: FootfallPreferences, context: Context) -> None:
+    for draw in (weather.draw_preferences, keys.draw_keys, keys.draw_gamepad):
+        draw(self.layout, context)
+
+
 register, unregister = registration(
     classes=_CLASSES,
-    hooks=(
-        *(
-            (FootfallPreferences.sections, draw)
-            for draw in (weather.draw_preferences, keys.draw_keys, keys.draw_gamepad)
-        ),
-        *menus.ENTRIES,
-        *scenery.ENTRIES,
-    ),
+    properties=[(FootfallPreferences, "draw", _draw_preferences)],
+    hooks=(*menus.ENTRIES, *scenery.ENTRIES),
 )

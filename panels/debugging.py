@@ -2,6 +2,7 @@
 
 from bpy.types import Context, Panel, UILayout
 
+from ..addon.blender.accessors import properties_of
 from ..addon.settings import Settings, specs_of
 from .rows import Sidebar, SubPanel, setting_row
 
@@ -12,14 +13,14 @@ class FOOTFALL_PT_debug(Sidebar, Panel):
 
     def draw(self, context: Context) -> None:
         column = self.layout.column()
-        column.prop(context.scene.footfall, "show_spawn_preview")
+        column.prop(properties_of(context.scene), "show_spawn_preview")
         for spec in specs_of(Settings).values():
             if spec.group == "Debug Camera":
                 setting_row(column, context, spec)
 
 
 def _draw_items(layout: UILayout, context: Context, switch: str) -> None:
-    own, column = context.scene.footfall, layout.column(align=True)
+    own, column = properties_of(context.scene), layout.column(align=True)
     column.active = getattr(own, switch)
     for name, spec in specs_of(Settings).items():
         if spec.needs == switch:
@@ -34,7 +35,7 @@ def _panel_for(title: str, switch: str) -> type:
     members = {
         "bl_label": title,
         "bl_parent_id": "FOOTFALL_PT_debug",
-        "draw_header": lambda self, context: self.layout.prop(context.scene.footfall, switch, text=""),
+        "draw_header": lambda self, context: self.layout.prop(properties_of(context.scene), switch, text=""),
         "draw": lambda self, context: _draw_items(self.layout, context, switch),
     }
     return type(f"FOOTFALL_PT_{title.lower()}", (SubPanel, Panel), members)

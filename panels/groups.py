@@ -1,10 +1,15 @@
 """One closed sub-panel for each group of settings."""
 
+from dataclasses import replace
+
 from bpy.types import Context, Panel, UILayout
 
+from ..addon.blender.accessors import properties_of
 from ..addon.blender.object_body import body_problem
+from ..addon.blender.playing.animation import BAKED_NOTE
 from ..addon.blender.scene_settings import read_settings
 from ..addon.errors import InputError
+from ..addon.motion.abilities.moveset import Moveset
 from ..addon.settings import Settings, specs_of
 from .rows import SubPanel, length_row, paragraph, setting_row
 
@@ -26,9 +31,7 @@ def draw_group(layout: UILayout, context: Context, group: str) -> None:
 
 def _draw_results(layout: UILayout, context: Context, after: str, settings: Settings) -> None:
     """The figures that follow from a setting, just below it."""
-    from ..addon.blender.playing.animation import BAKED_NOTE
-
-    own = context.scene.footfall
+    own = properties_of(context.scene)
     shown = own.shown
     if after == "use_object_body" and settings.use_object_body:
         layout.prop(own, "body_object", text="")
@@ -47,9 +50,10 @@ def _draw_results(layout: UILayout, context: Context, after: str, settings: Sett
         column = layout.column()
         column.active = settings.use_jump
         column.prop(shown, "jump_height")
-        length_row(column, context, "Walking jump carries", settings.jump_distance(settings.walk_speed))
+        air_time = Moveset(replace(settings, use_jump=True)).plain.reach.air_time()
+        length_row(column, context, "Walking jump carries", settings.walk_speed * air_time)
         if settings.use_run:
-            length_row(column, context, "Running jump carries", settings.jump_distance(settings.run_speed))
+            length_row(column, context, "Running jump carries", settings.run_speed * air_time)
     elif after == "crouch_height":
         column = layout.column()
         column.active = settings.use_crouch

@@ -2,13 +2,15 @@
 
 from bpy.types import Context, Panel, UILayout
 
-from ..addon.blender.preferences import PERSONAL, preferences, read_personal
+from ..addon.blender.accessors import preferences
+from ..addon.blender.preferences import PERSONAL, read_personal
+from ..addon.blender.runtime import runtime
 from ..addon.controls import clashes
-from ..addon.controls.sdl import gamepads
+from ..addon.controls.sdl import Gamepads
 from ..addon.settings import Settings
 from ..addon.settings.keys import KEY_LABELS
 from ..operators import ids
-from ..operators.keys import KEYMAP, FOOTFALL_OT_key_rebind
+from ..operators.keys import KEYMAP, Rebinding
 from .rows import SubPanel, paragraph, setting_row
 
 
@@ -27,7 +29,7 @@ def draw_keys(layout: UILayout, context: Context) -> None:
             row = keys.split(factor=0.5, align=True)
             row.alert = spec.name in clashing
             row.label(text=spec.label)
-            waiting = FOOTFALL_OT_key_rebind.waiting_for == spec.name
+            waiting = runtime[Rebinding].setting == spec.name
             text = "Press a key" if waiting else KEY_LABELS[getattr(settings, spec.name)]
             row.operator(ids.KEY_REBIND, text=text, depress=waiting, translate=False).setting = spec.name
         elif spec.group == "Input":
@@ -59,7 +61,7 @@ class FOOTFALL_PT_input(SubPanel, Panel):
 
 
 def draw_gamepad(layout: UILayout, context: Context) -> None:
-    pads = gamepads()
+    pads = runtime[Gamepads]
     connected = ", ".join(pads.read().names)
     paragraph(
         layout, context, pads.problem or connected or "No gamepad is connected", "ERROR" if pads.problem else "INFO"

@@ -1,10 +1,12 @@
 """The top of the Footfall tab: the Walk button, the settings that matter most, and presets."""
 
 from pathlib import Path
+from typing import cast
 
 from bl_ui.utils import PresetPanel
-from bpy.types import Context, Panel, UILayout
+from bpy.types import Context, Menu, Panel, UILayout
 
+from ..addon.blender.accessors import properties_of
 from ..addon.blender.export_on_save import problem_of
 from ..addon.blender.level.reader import last_level
 from ..addon.blender.scene_presets import MENU_FOLDER, menu_folder, profile_label
@@ -28,7 +30,7 @@ class FOOTFALL_PT_presets(PresetPanel, Panel):
         self.layout.separator()
         # Blender's own draw would skip the confirmation before a removal, and complain until the folder exists.
         self.layout.operator_context = "INVOKE_DEFAULT"
-        self.path_menu(
+        cast(Menu, self).path_menu(
             [str(menu_folder())], self.preset_operator, add_operator=self.preset_add_operator,
             filter_ext=lambda extension: extension.lower() in self.preset_extensions,
             display_name=lambda path: Path(path).stem,
@@ -42,7 +44,7 @@ class FOOTFALL_PT_main(Sidebar, Panel):
         FOOTFALL_PT_presets.draw_panel_header(self.layout)
 
     def draw(self, context: Context) -> None:
-        layout, own = self.layout, context.scene.footfall
+        layout, own = self.layout, properties_of(context.scene)
         engine = profile_label(context.scene)
         layout.operator_menu_enum(
             ids.PROFILE_APPLY, "profile", text=engine or "Which engine is this for?",
@@ -83,7 +85,7 @@ class FOOTFALL_PT_main(Sidebar, Panel):
 
 
 def _export_on_save(layout: UILayout, context: Context) -> None:
-    own, column = context.scene.footfall, layout.column(align=True)
+    own, column = properties_of(context.scene), layout.column(align=True)
     column.prop(own, "use_export_on_save")
     if own.use_export_on_save:
         column.prop(own, "export_engine", text="")
@@ -93,7 +95,7 @@ def _export_on_save(layout: UILayout, context: Context) -> None:
 
 
 def _scale_warning(layout: UILayout, context: Context) -> None:
-    own, level = context.scene.footfall, last_level(context.scene)
+    own, level = properties_of(context.scene), last_level(context.scene)
     if own.use_scale_override or (level and level.looks_like_centimetres):
         box = layout.box()
         if not own.use_scale_override:
@@ -102,7 +104,7 @@ def _scale_warning(layout: UILayout, context: Context) -> None:
 
 
 def scale_rows(layout: UILayout, context: Context) -> None:
-    own = context.scene.footfall
+    own = properties_of(context.scene)
     layout.prop(own, "use_scale_override")
     row = layout.row()
     row.active = own.use_scale_override

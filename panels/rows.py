@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 from bpy.types import Context, UILayout
 
+from ..addon.blender.accessors import preferences, properties_of
 from ..addon.blender.panel_values import is_converted
-from ..addon.blender.preferences import preferences
 from ..addon.blender.scene_settings import has_effect
 from ..addon.blender.units import display_scale
 from ..addon.settings import SettingSpec
@@ -25,7 +25,7 @@ class SubPanel(Sidebar):
 
 
 def setting_row(layout: UILayout, context: Context, spec: SettingSpec) -> None:
-    own = context.scene.footfall
+    own = properties_of(context.scene)
     holder = preferences() if spec.personal else own.shown if is_converted(spec) else own
     column = layout.column(align=True)
     column.active = has_effect(context.scene, own, spec)

@@ -5,7 +5,7 @@ from typing import Any
 
 from bpy.types import Context, Panel, Scene, UILayout
 
-from ..addon.blender.preferences import preferences
+from ..addon.blender.accessors import preferences
 from ..addon.blender.weather import forecast
 from ..addon.blender.weather.editing import MOST_WEIGHTS
 from ..addon.blender.weather.preview import preview_of

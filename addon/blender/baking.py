@@ -1,18 +1,18 @@
 """Bakes a route to the keyframes of a new camera."""
 
 from math import ceil, radians
+from typing import cast
 
 import bpy
 import numpy as np
-from bpy.types import Camera, Object, Scene, ViewLayer
+from bpy.types import Camera, EnumProperty, Keyframe, Object, Scene, ViewLayer
 
 from ..arrays import Array
-from ..cameras.chase import Chase
 from ..errors import InputError
-from ..motion import Route
-from ..motion.eye import FirstPersonCamera
 from ..motion.modes import MODES
-from ..motion.modes.helicopter import CRAFT
+from ..motion.route import Route
+from ..motion.state import Command
+from ..walk.camera import PlayerCamera
 from .scene_settings import read_settings
 from .stage import Stage
 
@@ -24,30 +24,25 @@ def bake_route(scene: Scene, view_layer: ViewLayer, route: Route, smoothing: flo
     settings, rate = read_settings(scene, route.settings), scene.render.fps / scene.render.fps_base
     with Stage(scene, view_layer, route.scale, route.animate, route.start_frame) as stage:
         player, scale = stage.player(settings, route.spawn), stage.level.scale
-        first = stage.animation.start_frame if stage.animation else scene.frame_start
-        eye, start = FirstPersonCamera(player.state), next(route.one_by_one()).command
+        first = scene.frame_start if stage.start_frame is None else stage.start_frame
+        follower, start = PlayerCamera(player), next(route.one_by_one()).command
         view = MODES[start.mode].view_settings(settings)
-        # Time, the stretch between two cuts, the eye, pitch, heading and field of view.
-        rows = [(0.0, 0, *eye.position(view, start.heading), start.pitch, start.heading, view.fov)]
-        chase, mode, farthest = None, start.mode, view.far_clipping
+
+        def key(command: Command) -> tuple[float, ...]:
+            position, heading, pitch = follower.viewpoint(view, command.heading, command.pitch)
+            return *position, pitch, heading, view.fov
+
+        rows = [(0.0, 0.0, *key(start))]  # Each begins with the time, and the number of cuts so far.
+        mode, farthest = start.mode, view.far_clipping
         for step in route.one_by_one():
-            tick, command = player.play(step), step.command
-            state, craft = tick.state, CRAFT.get(tick.state)
-            is_cut = bool(step.teleport or tick.respawn) or (chase is None) != (craft is None)
-            eye.advance(tick, player.settings, is_cut)
-            if step.changes or command.mode != mode:
-                view, mode = MODES[command.mode].view_settings(player.settings), command.mode
+            player.play(step)
+            cut = follower.follow(step)
+            if step.changes or step.command.mode != mode:
+                view, mode = MODES[step.command.mode].view_settings(player.settings), step.command.mode
                 farthest = max(farthest, view.far_clipping)
-            position, heading, pitch = eye.position(view, command.heading), command.heading, command.pitch
-            if is_cut:
-                chase = Chase(state, craft) if craft else None
-            if chase and craft:
-                chase.follow(state, craft, player.settings)
-                position, heading, pitch = chase.viewpoint(player.motor)
-            time, stretch = rows[-1][0] + player.motor.dt, rows[-1][1] + is_cut
-            rows.append((time, stretch, *position, pitch, heading, view.fov))
-        if start.mode == "helicopter" or route.steps[0].moved:  # The first tick decides where it starts.
-            rows[0] = (0.0, *rows[1][1:])
+            rows.append((rows[-1][0] + player.motor.dt, rows[-1][1] + cut, *key(step.command)))
+            if len(rows) == 2 and (follower.chase or step.moved):  # Then the first tick decides where it starts.
+                rows[0] = (0.0, *rows[1][1:])
 
     frames = _per_frame(np.array(rows), rate, smoothing)
     lens = bpy.data.cameras.new("Footfall Route")
@@ -63,7 +58,7 @@ def bake_route(scene: Scene, view_layer: ViewLayer, route: Route, smoothing: flo
 
 
 def _per_frame(ticks: Array, rate: float, smoothing: float) -> Array:
-    """Nothing is blended across a teleport."""
+    """Resamples and smooths the rows, but never across a cut."""
     ticks[:, 6] = np.unwrap(ticks[:, 6], period=360)
     times = np.arange(int(ticks[-1, 0] * rate + 1e-6) + 1) / rate
     stretches = ticks[np.searchsorted(ticks[:, 0], times + 1e-9) - 1, 1]
@@ -86,7 +81,7 @@ def _smoothed(values: Array, deviation: float) -> Array:
 
 def _add_keys(holder: Object | Camera, first: int, channels: dict[str, Array]) -> None:
     action = holder.animation_data_create().action = bpy.data.actions.new(holder.name)
-    linear = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
+    linear = cast(EnumProperty, Keyframe.bl_rna.properties["interpolation"]).enum_items["LINEAR"].value
     for path, values in channels.items():
         for axis in range(values.shape[1]):
             curve = action.fcurve_ensure_for_datablock(holder, path, index=axis)

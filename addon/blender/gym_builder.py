@@ -1,13 +1,15 @@
 """Builds the test gym as ordinary objects in a collection of its own."""
 
 from math import radians
+from typing import cast
 
 import bpy
-from bpy.types import Collection, Material, Object, Scene
+from bpy.types import Collection, Material, NodeSocketColor, NodeSocketFloat, Object, Scene, TextCurve
 from mathutils import Vector
 
 from ..gym import Gym, Station
 from ..gym.shapes import Solid
+from .accessors import properties_of
 from .markers.marker import Site
 from .markers.spawn import add_spawn
 from .units import metres_per_unit
@@ -25,7 +27,7 @@ def build_gym(scene: Scene, gym: Gym, location: Vector) -> Collection:
     collection.children.link(labels)
     labels.footfall_collision = "NONE"
     # On the layers that the player collides with and steps on, whichever those are.
-    own = scene.footfall
+    own = properties_of(scene)
     collection.footfall_layers = (own.collision_mask & ~own.exclusion_mask) if own.collision_mask != 1 else 0
 
     def place(each: Object, into: Collection, x: float, y: float, z: float = 0.0) -> None:
@@ -44,15 +46,15 @@ def build_gym(scene: Scene, gym: Gym, location: Vector) -> Collection:
 
 def flat_material(name: str, colour: Rgb) -> Material:
     """The same colour in Solid shading and in a render."""
-    material = bpy.data.materials.get(name)
+    material: Material | None = bpy.data.materials.get(name)
     if material is None:
         material = bpy.data.materials.new(name)
         material.diffuse_color = (*colour, 1.0)  # type: ignore[assignment]
         material.roughness = 0.8
         for node in material.node_tree.nodes if material.node_tree else ():
             if node.type == "BSDF_PRINCIPLED":
-                node.inputs["Base Color"].default_value = (*colour, 1.0)
-                node.inputs["Roughness"].default_value = 0.8
+                cast(NodeSocketColor, node.inputs["Base Color"]).default_value = material.diffuse_color
+                cast(NodeSocketFloat, node.inputs["Roughness"]).default_value = 0.8
     return material
 
 
@@ -65,7 +67,7 @@ def _solid(name: str, solid: Solid, unit: float, material: Material) -> Object:
 
 def _label(station: Station, lane_width: float) -> Object:
     """A sign that leans back on the floor, low enough not to hide its obstacle."""
-    text = bpy.data.curves.new(f"Label {station.name}", "FONT")
+    text = cast(TextCurve, bpy.data.curves.new(f"Label {station.name}", "FONT"))
     text.body = f"{station.name}\n{'passes' if station.passable else 'blocks'}"
     text.align_x, text.align_y, text.size = "CENTER", "BOTTOM", lane_width * 0.13
     text.materials.append(flat_material("Footfall Label", (1.0, 1.0, 1.0)))

@@ -5,22 +5,20 @@ from dataclasses import replace
 from bpy.types import Scene
 
 from ..settings import Settings, specs_of
+from .accessors import properties_of
 from .units import metres_per_unit
 
 
 def body_problem(scene: Scene) -> str:
     """Why the chosen object cannot size the capsule, or nothing."""
-    source = scene.footfall.body_object
+    source = properties_of(scene).body_object
     if source is None:
         return "No body object is chosen, so the typed size is used"
     if source.rigid_body is None or source.rigid_body.collision_shape != "CAPSULE":
         return f'"{source.name}" has no capsule rigid body, so the typed size is used'
     radius, cylinder = _measure(scene)
     specs = specs_of(Settings)
-    if not (
-        specs["capsule_radius"].low <= radius <= specs["capsule_radius"].high
-        and cylinder <= specs["capsule_height"].high
-    ):
+    if specs["capsule_radius"].clamp(radius) != radius or specs["capsule_height"].clamp(cylinder) != cylinder:
         return f'"{source.name}" is too small or too large for a player, so the typed size is used'
     return ""
 
@@ -38,6 +36,6 @@ def with_object_body(scene: Scene, settings: Settings) -> Settings:
 
 def _measure(scene: Scene) -> tuple[float, float]:
     """As Blender's simulation does: the capsule fills the object's bounds."""
-    x, y, z = (size * metres_per_unit(scene) for size in scene.footfall.body_object.dimensions[:])
+    x, y, z = (size * metres_per_unit(scene) for size in properties_of(scene).body_object.dimensions[:])
     radius = max(x, y) / 2
     return round(radius, 5), round(max(0.0, z - 2 * radius), 5)

@@ -1,16 +1,14 @@
 """The settings that belong to the user and not to the scene: keys and mouse."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
-import bpy
-from bpy.types import AddonPreferences, Context, UILayout
+from bpy.types import AddonPreferences, Context
 
 from ..settings import Settings, specs_of
+from .accessors import PACKAGE, preferences
 from .properties import read_values, stored_property, write_values
 from .registration import registration
 
-PACKAGE = (__package__ or "").removesuffix(".addon.blender")
 PERSONAL = [spec for spec in specs_of(Settings).values() if spec.personal]
 
 
@@ -19,21 +17,12 @@ def _mark_unsaved(_: Any, context: Context) -> None:
 
 
 class FootfallPreferences(AddonPreferences):
-    bl_idname = PACKAGE
-    sections: ClassVar[list[Callable[[UILayout, Context], None]]] = []  # The panels supply the layout.
+    """The panels give it its `draw`."""
 
-    def draw(self, context: Context) -> None:
-        for section in self.sections:
-            section(self.layout, context)
+    bl_idname = PACKAGE
 
 
 FootfallPreferences.__annotations__ = {spec.name: stored_property(spec, _mark_unsaved) for spec in PERSONAL}
-
-
-def preferences() -> Any:
-    """None when the package is used from Python without being enabled as an add-on."""
-    addon = bpy.context.preferences.addons.get(PACKAGE)
-    return addon.preferences if addon else None
 
 
 def read_personal() -> dict[str, Any]:

@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..formats.engines import DIALECTS, PROFILES
 from ..formats.engines.exporting import OUR_OWN
 from ..settings import Settings, SettingSpec, specs_of
+from .accessors import properties_of
 from .level.cache import note_change
 from .object_body import body_problem, with_object_body
 from .panel_values import FootfallShown
@@ -42,6 +43,10 @@ def _is_spawn_marker(_: Any, candidate: Object) -> bool:
     return bool(candidate.footfall_spawn)
 
 
+def _is_camera(_: Any, candidate: Any) -> bool:
+    return bool(candidate.type == "CAMERA")
+
+
 FootfallScene.__annotations__ = {
     **{spec.name: stored_property(spec, note_change if spec.kind == "mask" else None) for spec in _SHARED},
     "shown": props.PointerProperty(type=FootfallShown),
@@ -71,7 +76,7 @@ FootfallScene.__annotations__ = {
         description="The object whose capsule rigid body sizes the player. It does not collide",
     ),
     "external_camera": props.PointerProperty(
-        type=Object, name="Camera", poll=lambda _, candidate: candidate.type == "CAMERA",
+        type=Object, name="Camera", poll=_is_camera,
         description="The camera that a walk drives and then puts back. The scene's camera if left empty",
     ),
     "only_collection": props.PointerProperty(
@@ -91,11 +96,11 @@ FootfallScene.__annotations__ = {
 
 def read_settings(scene: Scene, changes: Mapping[str, Any] | None = None) -> Settings:
     """The scene's settings together with the user's keys, after any `changes`."""
-    stored = read_values(scene.footfall, _SHARED) | read_personal()
+    stored = read_values(properties_of(scene), _SHARED) | read_personal()
     return with_object_body(scene, Settings(**{**stored, **(changes or {})}))
 
 
-def has_effect(scene: Scene, values: Any, spec: SettingSpec) -> bool:
+def has_effect(scene: Scene, values: Settings, spec: SettingSpec) -> bool:
     """`values` are a walk's settings, or `scene.footfall`."""
     if spec.name in ("capsule_radius", "capsule_height", "standing_height"):
         return not values.use_object_body or bool(body_problem(scene))
@@ -110,7 +115,7 @@ def require_editable(scene: Scene, consequence: str = "its settings cannot chang
 def write_settings(
     scene: Scene, settings: Settings, personal_too: bool = False, only: Container[str] | None = None
 ) -> None:
-    write_values(scene.footfall, [spec for spec in _SHARED if only is None or spec.name in only], settings)
+    write_values(properties_of(scene), [spec for spec in _SHARED if only is None or spec.name in only], settings)
     if personal_too:
         kept = {name: value for name, value in read_personal().items() if only is not None and name not in only}
         write_personal(replace(settings, **kept))

@@ -9,7 +9,8 @@ from bpy.types import Context
 def select_only(context: Context, names: Iterable[str]) -> int:
     """Returns how many could be selected. If none could, the selection stays as it is."""
     objects = context.view_layer.objects
-    wanted = [each for name in names if (each := objects.get(name)) and each.visible_get() and not each.hide_select]
+    found = (objects[name] for name in names if name in objects)
+    wanted = [each for each in found if each.visible_get() and not each.hide_select]
     if not wanted:
         return 0
     if context.mode != "OBJECT":

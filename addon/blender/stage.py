@@ -35,18 +35,18 @@ class Stage(Teardown):
         super().__init__()
         self.scene, self.view_layer = scene, view_layer
         self.animation: Animation | None = None
-        self._borrowed: set[str] = set()
+        self._moved: set[str] = set()
         self._open(scale, animate, start_frame)
 
     def reopen(self, animate: bool) -> None:
-        """From the scene as it was, playing or frozen."""
+        """Puts the scene back, and starts again playing or frozen."""
         self.close()
         self._open(self.level.scale, animate, None)
 
     def _open(self, scale: float | None, animate: bool, start_frame: int | None) -> None:
         scene, view_layer = self.scene, self.view_layer
         self.animation = None
-        self._borrowed.clear()
+        self._moved.clear()
         try:
             if animate:
                 first = scene.frame_current if start_frame is None else start_frame
@@ -62,6 +62,10 @@ class Stage(Teardown):
     def is_empty(self) -> bool:
         return not (self.level.world.bodies or self.level.world.moving)
 
+    @property
+    def start_frame(self) -> int | None:
+        return self.animation.start_frame if self.animation else None
+
     def player(self, settings: Settings, spawn: Vec3) -> Character:
         return Character(Simulation(self.level.world, settings, self.level.volumes), spawn, self)
 
@@ -71,11 +75,12 @@ class Stage(Teardown):
     def move_objects(self, placements: Mapping[str, Placement]) -> tuple[World, Sequence[Volume]]:
         """A designer's drag has put its objects there already. A route's moves last only as long as the stage."""
         scale = self.level.scale
-        for each in sorted(filter(None, map(self.scene.objects.get, placements)), key=_ancestors):
+        objects = self.scene.objects
+        for each in sorted((objects[name] for name in placements if name in objects), key=_depth):
             placement = placements[each.name]
             if each.is_editable and placement_of(each, scale) != placement:
-                if each.name not in self._borrowed:
-                    self._borrowed.add(each.name)
+                if each.name not in self._moved:
+                    self._moved.add(each.name)
                     self.callback(self.view_layer.update)
                     self.callback(transform_keeper(each))
                 place(each, placement, scale)
@@ -84,5 +89,5 @@ class Stage(Teardown):
         return self.level.world, self.level.volumes
 
 
-def _ancestors(each: Object) -> int:
-    return 1 + _ancestors(each.parent) if each.parent else 0
+def _depth(each: Object) -> int:
+    return 1 + _depth(each.parent) if each.parent else 0

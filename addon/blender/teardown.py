@@ -1,4 +1,4 @@
-"""Gives back what was borrowed from the scene."""
+"""Undoes temporary changes to the scene."""
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -6,7 +6,7 @@ from typing import Any
 
 
 class Teardown(ExitStack):
-    """Another window or a script can delete what was borrowed. Then there is nothing to give back."""
+    """Skips a callback whose data another window or a script has deleted."""
 
     def callback(self, callback: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
         def unless_deleted() -> None:

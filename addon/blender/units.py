@@ -4,6 +4,7 @@ from bpy.types import Scene
 from mathutils import Vector
 
 from ..vectors import Vec3
+from .accessors import properties_of
 from .properties import tidy
 
 
@@ -15,7 +16,7 @@ def display_scale(scene: Scene) -> float:
 
 def metres_per_unit(scene: Scene) -> float:
     """The metres per unit that the player walks in."""
-    own = scene.footfall
+    own = properties_of(scene)
     return tidy(own.scale_override) if own.use_scale_override else display_scale(scene)
 
 

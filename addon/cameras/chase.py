@@ -4,10 +4,8 @@ from math import asin, atan2, degrees, hypot
 
 from ..motion.easing import ease
 from ..motion.eye import Viewpoint
-from ..motion.modes.flight_model import Craft
 from ..motion.motor.hull import HUB_HEIGHT
 from ..motion.motor.motor import Motor
-from ..motion.state import PlayerState
 from ..settings import Settings
 from ..vectors import UP, Vec3, add_scaled, scaled, subtract, view_direction
 
@@ -18,14 +16,14 @@ _Pose = tuple[float, ...]  # X, Y, Z and a heading that does not wrap.
 
 
 class Chase:
-    def __init__(self, state: PlayerState, craft: Craft) -> None:
-        start: _Pose = (*state.position, craft.heading)
+    def __init__(self, position: Vec3, heading: float) -> None:
+        start: _Pose = (*position, heading)
         self._before = self._after = self._trail_before = self._trail = start
 
-    def follow(self, state: PlayerState, craft: Craft, settings: Settings) -> None:
-        """Takes the state after a tick."""
-        heading = self._after[3] + (craft.heading - self._after[3] + 180) % 360 - 180
-        self._before, self._after, self._trail_before = self._after, (*state.position, heading), self._trail
+    def follow(self, position: Vec3, heading: float, settings: Settings) -> None:
+        """Takes the helicopter's place after a tick."""
+        heading = self._after[3] + (heading - self._after[3] + 180) % 360 - 180
+        self._before, self._after, self._trail_before = self._after, (*position, heading), self._trail
         lag, dt = settings.chase_lag, 1 / settings.player_fps
         # Exact for a target that moves steadily, which the camera trails by its speed times the lag.
         self._trail = tuple(

@@ -13,7 +13,7 @@ class Orbit:
     def __init__(self, heading: float, height: float) -> None:
         self.heading, self.pitch, self.distance = heading, -20.0, 2.2 * height
         self._height = height
-        self._lens: Capsule | None = None
+        self._probe: Capsule | None = None  # A sphere round the camera.
 
     def steer(self, right: float, up: float, closer: float, seconds: float) -> None:
         self.heading = (self.heading + right * _TURN_RATE * seconds) % 360
@@ -25,14 +25,14 @@ class Orbit:
         """As far back from the player as the level allows."""
         body = motor.capsule
         radius = min(_CLEARANCE, body.radius * 0.9)
-        if self._lens is None or (self._lens.radius, self._lens.mask) != (radius, body.mask):
-            self._lens = Capsule(body.world, radius, body.mask, body.excluded)
+        if self._probe is None or (self._probe.radius, self._probe.mask) != (radius, body.mask):
+            self._probe = Capsule(body.world, radius, body.mask, body.excluded)
         bottom = add_scaled(feet, UP, max(height * 0.65, body.radius) - radius)
         # In short hops, each of which needs only the triangles around it.
         hops = int(self.distance) + 1
         hop = scaled(view_direction(self.heading, self.pitch), -self.distance / hops)
         for _ in range(hops):
-            bottom, _, hit = self._lens.sweep(bottom, 2 * radius, hop)
+            bottom, _, hit = self._probe.sweep(bottom, 2 * radius, hop)
             if hit:
                 break
         return add_scaled(bottom, UP, radius)

@@ -5,6 +5,7 @@ from .cyclic import Cyclic
 from .keyboard import Intent, Keyboard
 from .look import Look
 from .pad import PadReading, Stick
+from .schemes import SCHEMES
 
 _ORBIT_KEYS = {  # Right, up and closer.
     "RIGHT_ARROW": (1, 0, 0), "LEFT_ARROW": (-1, 0, 0), "UP_ARROW": (0, 1, 0), "DOWN_ARROW": (0, -1, 0),
@@ -16,20 +17,20 @@ class Inputs:
     def __init__(self, settings: Settings, look: Look) -> None:
         self.pad = PadReading()
         self.cyclic = Cyclic()
-        self._settings, self._mode = settings, "walk"
-        self._look = look
+        self.settings, self.scheme = settings, SCHEMES["walk"]
+        self.look = look
         self._keyboard = Keyboard(settings)
         self._orbit_keys: set[str] = set()
 
     def configure(self, settings: Settings, mode: str) -> None:
-        self._settings, self._mode = settings, mode
+        self.settings, self.scheme = settings, SCHEMES[mode]
         self._keyboard.configure(settings, mode)
 
     def move_mouse(self, right: float, up: float) -> None:
-        if self._mode == "helicopter":
+        if self.scheme.mouse_steers:
             self.cyclic.move_mouse(right, up)
         else:
-            self._look.move_mouse(right, up, self._settings)
+            self.look.move_mouse(right, up, self.settings)
 
     def press(self, key: str, orbiting: bool) -> list[str]:
         """Returns the actions that this press starts. While `orbiting`, the arrows belong to the debug camera."""
@@ -56,21 +57,21 @@ class Inputs:
             action for button in sorted(pad.buttons - self.pad.buttons) for action in self._keyboard.press(button)
         ]
         self.pad = pad
-        if self._mode != "helicopter":
-            self._look.push_stick(self._look_stick(), seconds, self._settings)
+        if not self.scheme.mouse_steers:
+            self.look.push_stick(self._look_stick(), seconds, self.settings)
         return actions
 
     def steering(self) -> Stick:
         """The helicopter's turn and forward speed."""
-        return self.cyclic.deflection(self._look_stick(), self._settings.pointer_dead_zone)
+        return self.cyclic.deflection(self._look_stick(), self.settings.pointer_dead_zone)
 
     def _look_stick(self) -> Stick:
-        return self.pad.stick(self._settings.camera_stick, self._settings.sticks_dead_zone)
+        return self.pad.stick(self.settings.camera_stick, self.settings.sticks_dead_zone)
 
     def take_intent(self) -> Intent:
         """For one tick. On each axis the larger deflection wins."""
         intent = self._keyboard.take_intent()
-        right, forward = self.pad.stick(self._settings.move_stick, self._settings.sticks_dead_zone)
+        right, forward = self.pad.stick(self.settings.move_stick, self.settings.sticks_dead_zone)
         return intent._replace(right=max(intent.right, right, key=abs), forward=max(intent.forward, forward, key=abs))
 
     def orbit(self) -> tuple[int, int, int]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ..settings import Settings
 from ..settings.keys import same_key
 from .bindings import ARROWS, actions_by_key
+from .schemes import SCHEMES
 
 
 class Intent(NamedTuple):
@@ -25,8 +26,8 @@ class Keyboard:
 
     def configure(self, settings: Settings, mode: str = "walk") -> None:
         """Keys that are down stay down."""
-        self._actions = ({} if mode == "walk" else ARROWS) | actions_by_key(settings)
-        self._breaks_ties = mode == "classic"
+        self._scheme = SCHEMES[mode]
+        self._actions = (ARROWS if self._scheme.arrows_move else {}) | actions_by_key(settings)
         self._toggles = {
             action for action, on in (("run", settings.toggle_run), ("crouch", settings.toggle_crouch)) if on
         }
@@ -54,7 +55,7 @@ class Keyboard:
         tapped, self._tapped = self._tapped, set()
         down = tapped.union(*(self._actions.get(same_key(key), ()) for key in self._held))
         active = (down - self._toggles) | self._toggled
-        if self._breaks_ties:
+        if self._scheme.forward_and_left_win:
             down -= {loser for winner, loser in (("forward", "backward"), ("left", "right")) if winner in down}
         return Intent(
             right=float(("right" in down) - ("left" in down)),

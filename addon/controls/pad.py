@@ -17,3 +17,6 @@ class PadReading(NamedTuple):
         x, y = self.left if side == "left" else self.right
         push = hypot(x, y)
         return (x / max(push, 1.0), y / max(push, 1.0)) if push > dead_zone else (0.0, 0.0)
+
+
+NO_PAD = PadReading()

@@ -3,7 +3,7 @@
 import ctypes
 import importlib.util
 from ctypes import c_char_p, c_int, c_int16, c_uint8, c_uint32, c_void_p
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -28,22 +28,24 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {  # The result, then the arguments.
 class Gamepads:
     """Every connected pad, as one. With no SDL it reads as no pad, and `problem` says why."""
 
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None = None) -> None:
+        """`folder` holds the library, if it is not to be the wheel's."""
         self.problem = ""
-        self.library: Any = None
+        self._folder = folder
         self._open: dict[int, int] = {}
-        path = (
-            next((found for pattern in _LIBRARY_PATTERNS for found in sorted(folder.glob(pattern))), None)
-            if folder
-            else None
-        )
-        if path is None:
-            self.problem = "This copy of Footfall has no SDL. For gamepads, install the zip for your platform"
-            return
+
+    @cached_property
+    def library(self) -> Any:
+        """Loaded on first use. None if it cannot be."""
+        folder = self._folder or _wheel_folder()
+        paths = [path for pattern in _LIBRARY_PATTERNS for path in sorted(folder.glob(pattern))] if folder else []
         try:
-            self.library = _start(path)
+            if paths:
+                return _start(paths[0])
+            self.problem = "This copy of Footfall has no SDL. For gamepads, install the zip for your platform"
         except (OSError, AttributeError) as error:
             self.problem = f"SDL could not start: {error}"
+        return None
 
     def read(self) -> PadReading:
         """Also notices pads that were plugged in or out."""
@@ -79,24 +81,14 @@ class Gamepads:
         for identity in self._open.keys() - present.keys():
             sdl.SDL_GameControllerClose(self._open.pop(identity))
         for identity, index in present.items():
-            if (
-                identity not in self._open
-                and sdl.SDL_IsGameController(index)
-                and (pad := sdl.SDL_GameControllerOpen(index))
-            ):
+            is_new = identity not in self._open and sdl.SDL_IsGameController(index)
+            if is_new and (pad := sdl.SDL_GameControllerOpen(index)):
                 self._open[identity] = pad
 
 
-@cache
-def gamepads() -> Gamepads:
-    """Loads SDL on first use."""
+def _wheel_folder() -> Path | None:
     spec = importlib.util.find_spec("sdl2dll")  # Found but not imported, since importing it changes the environment.
-    return Gamepads(Path(spec.origin).parent / "dll" if spec and spec.origin else None)
-
-
-def close_gamepads() -> None:
-    if gamepads.cache_info().currsize:
-        gamepads().close()
+    return Path(spec.origin).parent / "dll" if spec and spec.origin else None
 
 
 def _start(path: Path) -> ctypes.CDLL:

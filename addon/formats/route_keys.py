@@ -4,7 +4,7 @@ from typing import Any
 
 from ..settings import SettingSpec
 from ..settings.declare import Kind
-from ..settings.modes import MODES
+from ..settings.modes import START_MODES
 
 FORMAT = "footfall.route"
 VERSION = 1
@@ -33,7 +33,7 @@ STEP_KEYS = {
     "pitch": _key("number", 0, -90, 90),
     "rise": _key("number", 0, -1, 1),
     "push": _key("vector", (0, 0), -1e4, 1e4, unit="m/s²"),
-    "mode": _key("choice", "walk", choices=tuple(MODES)),
+    "mode": _key("choice", "walk", choices=tuple(START_MODES)),
     "turn": _key("number", 0, -1, 1),
     "wind": _key("vector", (0, 0), -1e4, 1e4, unit="m/s"),
 }

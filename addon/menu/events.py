@@ -8,7 +8,7 @@ from ..settings import Settings
 Point = tuple[float, float]
 Direction = tuple[int, int]  # Right and up.
 
-_PUSHED = 0.6  # An axis counts from here on.
+_PUSHED = 0.6  # A smaller deflection moves nothing.
 
 
 class Frame(NamedTuple):
@@ -70,8 +70,8 @@ class EventModule:
             self.selected = element
             self._send(element, "select")
 
-    def rest(self) -> None:
-        """Lets go of everything, with no click and no drop."""
+    def reset(self) -> None:
+        """Releases everything, with no click and no drop."""
         self._send(self._pressed, "up")
         self._send(self.dragged, "end_drag")
         self._hover(None)
@@ -114,7 +114,7 @@ class EventModule:
             self._send(dragged, "end_drag")
 
     def _hover(self, under: Element | None, afresh: bool = False) -> None:
-        left, entered, self.hovered = list(_lineage(self.hovered)), list(_lineage(under)), under
+        left, entered, self.hovered = list(_self_and_ancestors(self.hovered)), list(_self_and_ancestors(under)), under
         for each in left:
             if each not in entered:
                 self._send(each, "exit")
@@ -130,15 +130,15 @@ class EventModule:
             handle(self._frame)
 
 
-def _lineage(element: Element | None) -> Iterator[Element]:
+def _self_and_ancestors(element: Element | None) -> Iterator[Element]:
     while element:
         yield element
         element = element.parent
 
 
 def _handler(element: Element | None, name: str) -> Element | None:
-    """The first one up the hierarchy."""
-    return next((each for each in _lineage(element) if hasattr(each, f"on_{name}")), None)
+    """The nearest element up the hierarchy that handles this event."""
+    return next((each for each in _self_and_ancestors(element) if hasattr(each, f"on_{name}")), None)
 
 
 def _direction_of(right: float, up: float) -> Direction:

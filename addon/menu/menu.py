@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 
 from ..settings import SettingSpec
 from .events import Element, Frame, Point
-from .rows import Binding, Chooser, Field, Rect, Row, rows_of
+from .rows import Chooser, Field, Rect, Row, RowList, rows_of
 
 ROW_HEIGHT = 24.0
 _WIDTH, _TABS_WIDTH, _BAR_WIDTH = 320.0, 106.0, 10.0
 _HELP_HEIGHT = 54.0
-_LEAST_TAB_HEIGHT = 17.0
-_MOST_ROWS = 16
+_MIN_TAB_HEIGHT = 17.0
+_MAX_ROWS = 16
 _WHEEL_ROWS = 2
 
 
@@ -39,22 +39,21 @@ class ScrollBar(Element):
 
     def on_begin_drag(self, frame: Frame) -> None:
         thumb = self.thumb
-        self._grip = thumb.y + thumb.height - frame.pointer[1] if thumb.holds(frame.pointer) else thumb.height / 2
+        self._grip = thumb.y + thumb.height - frame.pointer[1] if thumb.contains(frame.pointer) else thumb.height / 2
         self.on_drag(frame)
 
     def on_drag(self, frame: Frame) -> None:
-        _, up = self.rect.shares((frame.pointer[0], frame.pointer[1] + self._grip))
+        _, up = self.rect.fraction((frame.pointer[0], frame.pointer[1] + self._grip))
         self.parent.scroll_to(round((1 - up) * len(self.parent.rows)))
 
 
-class Menu(Element):
+class Menu(RowList):
     def __init__(
         self, pages: Mapping[str, Iterable[Field]], select: Callable[[Element], None], close: Callable[[], None]
     ) -> None:
         self.pages = {title: [row for each in fields for row in rows_of(each)] for title, fields in pages.items()}
         self.title = next(iter(pages))
         self.first = 0  # The row at the top of the list.
-        self.listening: Binding | None = None  # The row that takes the next key.
         page = SettingSpec(
             "choice", self.title, "", "Page", "Page Up and Page Down, or the shoulder buttons, also turn the page",
             choices=tuple(pages),
@@ -65,7 +64,7 @@ class Menu(Element):
         self.bar = ScrollBar(self)
         self.rect = self.help = self._space = Rect()
         self._select, self._close = select, close
-        self._room = _MOST_ROWS
+        self._row_count = _MAX_ROWS
         for row in (self.header, *(row for rows in self.pages.values() for row in rows)):
             row.parent = self
 
@@ -75,33 +74,35 @@ class Menu(Element):
 
     @property
     def shown(self) -> list[Row]:
-        return self.rows[self.first : self.first + self._room]
+        return self.rows[self.first : self.first + self._row_count]
 
     def arrange(self, space: Rect) -> None:
-        """In the top left of a space. Where that is small it shows fewer rows, and leaves out the tabs."""
-        was, self._space = self._room, space
-        self._room = max(1, min(_MOST_ROWS, int((space.height - _HELP_HEIGHT) / ROW_HEIGHT) - 1))
-        height = (self._room + 1) * ROW_HEIGHT + _HELP_HEIGHT
+        """Lays it out in the top left of a space. Where that is small it shows fewer rows, and leaves out the tabs."""
+        was, self._space = self._row_count, space
+        self._row_count = max(1, min(_MAX_ROWS, int((space.height - _HELP_HEIGHT) / ROW_HEIGHT) - 1))
+        height = (self._row_count + 1) * ROW_HEIGHT + _HELP_HEIGHT
         tab_height = min(ROW_HEIGHT, height / len(self.tabs))
-        tabs_width = _TABS_WIDTH if tab_height >= _LEAST_TAB_HEIGHT and space.width >= 1.5 * _WIDTH else 0.0
+        tabs_width = _TABS_WIDTH if tab_height >= _MIN_TAB_HEIGHT and space.width >= 1.5 * _WIDTH else 0.0
         width, left, top = min(_WIDTH, space.width - tabs_width), space.x + tabs_width, space.y + space.height
         self.rect = Rect(space.x, top - height, tabs_width + width, height)
         self.help = Rect(left, top - height, width, _HELP_HEIGHT)
-        self.first = max(0, min(self.first, len(self.rows) - self._room))
+        self.first = max(0, min(self.first, len(self.rows) - self._row_count))
         for index, tab in enumerate(self.tabs, 1):
             tab.rect = Rect(space.x, top - index * tab_height, tabs_width, tab_height)
         for index, row in enumerate((self.header, *self.shown), 1):
             row.rect = Rect(left, top - index * ROW_HEIGHT, width - _BAR_WIDTH, ROW_HEIGHT)
-        bar_width = _BAR_WIDTH if len(self.rows) > self._room else 0.0
-        self.bar.rect = Rect(left + width - _BAR_WIDTH, top - height + _HELP_HEIGHT, bar_width, self._room * ROW_HEIGHT)
-        if was != self._room:
+        bar_width = _BAR_WIDTH if len(self.rows) > self._row_count else 0.0
+        self.bar.rect = Rect(
+            left + width - _BAR_WIDTH, top - height + _HELP_HEIGHT, bar_width, self._row_count * ROW_HEIGHT
+        )
+        if was != self._row_count:
             self.show(self.current)
 
     def element_at(self, point: Point) -> Element | None:
-        if not self.rect.holds(point):
+        if not self.rect.contains(point):
             return None
         parts: list[Row | Tab | ScrollBar] = [self.header, *self.shown, *self.tabs, self.bar]
-        return next((each for each in parts if each.rect.holds(point)), self)
+        return next((each for each in parts if each.rect.contains(point)), self)
 
     def turn_to(self, title: str, setting: str = "") -> None:
         self.title = title
@@ -113,7 +114,7 @@ class Menu(Element):
         self.current, self.listening = row, None
         if row in self.rows:
             index = self.rows.index(row)
-            self.scroll_to(min(max(self.first, index - self._room + 1), index))
+            self.scroll_to(min(max(self.first, index - self._row_count + 1), index))
 
     def step(self, down: int) -> None:
         order = [self.header, *self.rows]

@@ -1,19 +1,17 @@
 """The rows of the in-walk menu, one kind for each kind of setting."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from math import floor, log10
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..settings import SettingSpec
 from ..settings.keys import KEY_LABELS
 from .events import Element, Frame, Point
 
-if TYPE_CHECKING:
-    from .menu import Menu
-
 LAYERS_ACROSS = 16
-_LABEL_SHARE = 0.5
+_LABEL_FRACTION = 0.5
 _MARGIN = 6.0
 
 
@@ -25,18 +23,18 @@ class Rect(NamedTuple):
     width: float = 0.0
     height: float = 0.0
 
-    def holds(self, point: Point) -> bool:
+    def contains(self, point: Point) -> bool:
         return self.x <= point[0] < self.x + self.width and self.y <= point[1] < self.y + self.height
 
-    def shares(self, point: Point) -> Point:
-        """How far across and up a point is, each held from 0 to 1."""
+    def fraction(self, point: Point) -> Point:
+        """How far across and up a point is, each clamped from 0 to 1."""
         across, up = (point[0] - self.x) / max(self.width, 1e-9), (point[1] - self.y) / max(self.height, 1e-9)
         return min(max(across, 0.0), 1.0), min(max(up, 0.0), 1.0)
 
 
 @dataclass(frozen=True)
 class Field:
-    """A declared value, and the way to it."""
+    """A declared value, with its getter and setter."""
 
     spec: SettingSpec
     read: Callable[[], Any]
@@ -44,8 +42,20 @@ class Field:
     has_effect: Callable[[], bool] = lambda: True
 
 
+class RowList(Element, ABC):
+    """What a row needs of the menu that holds it."""
+
+    listening: "Binding | None" = None  # The row that takes the next key.
+
+    @abstractmethod
+    def show(self, row: "Row") -> None: ...
+
+    @abstractmethod
+    def step(self, down: int) -> None: ...
+
+
 class Row(Element):
-    parent: "Menu"
+    parent: RowList
 
     def __init__(self, field: Field) -> None:
         self.field, self.spec = field, field.spec
@@ -55,7 +65,7 @@ class Row(Element):
     def control(self) -> Rect:
         """The part beside the label."""
         x, y, width, height = self.rect
-        return Rect(x + width * _LABEL_SHARE, y + 2, width * (1 - _LABEL_SHARE) - _MARGIN, height - 4)
+        return Rect(x + width * _LABEL_FRACTION, y + 2, width * (1 - _LABEL_FRACTION) - _MARGIN, height - 4)
 
     @property
     def text(self) -> str:
@@ -106,8 +116,8 @@ class Chooser(Row):
         self.adjust(1)
 
     def on_click(self, frame: Frame) -> None:
-        if self.control.holds(frame.pointer):
-            self.adjust(-1 if self.control.shares(frame.pointer)[0] < 0.3 else 1)
+        if self.control.contains(frame.pointer):
+            self.adjust(-1 if self.control.fraction(frame.pointer)[0] < 0.3 else 1)
 
 
 class Slider(Row):
@@ -132,7 +142,7 @@ class Slider(Row):
 
     @property
     def filled(self) -> float:
-        low, high = self._track or self._reach()
+        low, high = self._track or self._range()
         return float((self.field.read() - low) / (high - low))
 
     def adjust(self, steps: int) -> None:
@@ -141,24 +151,24 @@ class Slider(Row):
         self._set_near((floor(here + 1e-6) + 1) * steps * self._step)
 
     def on_begin_drag(self, frame: Frame) -> None:
-        self._track = self._reach() if self.control.holds(frame.pointer) else None
+        self._track = self._range() if self.control.contains(frame.pointer) else None
         self.on_drag(frame)
 
     def on_drag(self, frame: Frame) -> None:
         if self._track:
             low, high = self._track
-            self._set_near(low + (high - low) * self.control.shares(frame.pointer)[0])
+            self._set_near(low + (high - low) * self.control.fraction(frame.pointer)[0])
 
     def on_end_drag(self, _: Frame) -> None:
         self._track = None
 
-    def _reach(self) -> tuple[float, float]:
+    def _range(self) -> tuple[float, float]:
         value = self.field.read()
         return min(self._usual[0], value), max(self._usual[1], value)
 
     def _set_near(self, value: float) -> None:
-        value = min(max(round(round(value / self._step) * self._step, self._digits), self.spec.low), self.spec.high)
-        self._set(int(value) if self.spec.kind == "integer" else float(value))
+        value = self.spec.clamp(round(round(value / self._step) * self._step, self._digits))
+        self._set(int(value) if self.spec.kind == "integer" else value)
 
 
 class Layers(Row):
@@ -177,7 +187,7 @@ class Layers(Row):
 
     def on_click(self, frame: Frame) -> None:
         for layer in range(2 * LAYERS_ACROSS):
-            if self.cell(layer).holds(frame.pointer):
+            if self.cell(layer).contains(frame.pointer):
                 self.cursor = layer
                 self.on_submit(frame)
 

@@ -1,6 +1,6 @@
 """Conversions between the ways in which engines state the same thing."""
 
-from math import atan, cos, degrees, radians, sqrt, tan
+from math import atan, cos, degrees, radians, tan
 
 WIDESCREEN = 16 / 9
 
@@ -11,10 +11,6 @@ def vertical_fov(horizontal: float, aspect: float = WIDESCREEN) -> float:
 
 def horizontal_fov(vertical: float) -> float:
     return vertical_fov(vertical, 1 / WIDESCREEN)
-
-
-def launch_speed(height: float, gravity: float) -> float:
-    return sqrt(2 * gravity * height)
 
 
 def roll_over_height(radius: float, slope: float) -> float:

@@ -28,6 +28,9 @@ class SettingSpec:
     personal: bool = False  # Lives in the user's preferences, not in the scene.
     name: str = ""
 
+    def clamp(self, value: float) -> float:
+        return float(min(max(value, self.low), self.high))
+
 
 @dataclass(frozen=True)
 class Group:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from .declare import Group
+from .declare import ALL_LAYERS, Group
 
 MODE = Group("Mode")
 CLASSIC = Group("Classic Walk")
 HELICOPTER = Group("Helicopter")
 MENU = Group("Menu")
 
-MODES = ("walk", "classic", "helicopter")
+START_MODES = ("walk", "classic", "helicopter")
 AXES = ("Horizontal", "Vertical", "Arrows Horizontal", "Arrows Vertical")
 BUTTONS = ("Submit", "Cancel", "Jump", "Crouch")
 
@@ -18,7 +18,7 @@ BUTTONS = ("Submit", "Cancel", "Jump", "Crouch")
 @dataclass(frozen=True, kw_only=True, init=False, repr=False, eq=False)  # Only `Settings` is ever made.
 class ModeSettings:
     start_mode: str = MODE.choice(
-        "walk", MODES, "Mode", "Start as the game's player, gliding with no gravity, or in a helicopter")
+        "walk", START_MODES, "Mode", "Start as the game's player, gliding with no gravity, or in a helicopter")
 
     classic_speed: float = CLASSIC.number(4, "m/s", 0, 1000, "Speed", "Speed while an arrow key is held")
     use_classic_collision: bool = CLASSIC.switch(
@@ -60,5 +60,5 @@ class ModeSettings:
     repeat_delay: float = MENU.number(0.5, "s", 0, 5, "Repeat Delay", "Time before a held direction repeats")
     force_module_active: bool = MENU.switch(
         False, "Crosshair Pointer", "Hover, click and drag with the crosshair while the menu is closed")
-    pointer_mask: int = MENU.mask(2**32 - 1, "Pointer Layers", "The layers that the pointer can hit")
+    pointer_mask: int = MENU.mask(ALL_LAYERS, "Pointer Layers", "The layers that the pointer can hit")
     # fmt: on

@@ -3,8 +3,9 @@
 from math import acos, degrees
 from typing import Any, NamedTuple
 
+from ..ballistics import launch_speed
 from . import Settings
-from .conversions import launch_speed, roll_over_height, vertical_fov
+from .conversions import roll_over_height, vertical_fov
 
 _SOURCE_UNIT, _QUAKE_UNIT = 0.01905, 0.0254
 _QUAKE_SLOPE = degrees(acos(0.7))  # Source inherited it.

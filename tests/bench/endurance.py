@@ -12,8 +12,8 @@ import footfall
 from footfall.addon.blender.scene_settings import read_settings
 from footfall.addon.blender.stage import Stage
 from footfall.addon.blender.walk.interface import Interface
-from footfall.addon.blender.walk.walk import Start, Walk
 from footfall.addon.blender.weather.walker import follow_walker
+from footfall.addon.walk.walk import Start, Walk
 
 FRAME_RATE = 30
 CHECKS = 6
@@ -31,7 +31,7 @@ def main(minutes):
     scene.footfall.weather.auto_schedule, scene.footfall.use_profiler = False, True
     bpy.ops.footfall.weather_force(state="storm")
     walk = Walk(Stage(scene, bpy.context.view_layer), read_settings(scene), Start((0, 0, 0)), 0.0)
-    interface, frames, sizes = Interface(walk, 0.0), round(minutes * 60 * FRAME_RATE), []
+    interface, frames, sizes = Interface(walk, walk.stage, 0.0), round(minutes * 60 * FRAME_RATE), []
     interface.press("W")
     print("| Minutes | Memory | Against the first |\n|---|---|---|")
     for frame in range(1, frames + 1):

@@ -5,13 +5,13 @@ import ast
 import bpy
 import pytest
 
-from footfall.addon.blender.draw.visualizer import Figures
 from footfall.addon.blender.object_body import body_problem
 from footfall.addon.blender.scene_settings import read_settings
 from footfall.addon.blender.stage import Stage
-from footfall.addon.blender.walk.walk import Start, Walk
 from footfall.addon.collision import Capsule
 from footfall.addon.settings import Settings, specs_of
+from footfall.addon.walk.visualizer import debug_figures
+from footfall.addon.walk.walk import Start, Walk
 from support.building import ROOT
 from support.moving import add_cuboid
 from support.scenes import add_box, add_mesh, level
@@ -97,7 +97,7 @@ def test_the_capsule_is_sized_from_an_objects_capsule_rigid_body(scene):
 
 def attributes_read_by_the_product():
     """Declaring, storing, exporting and showing a setting in a panel do not count."""
-    folders = ("motion", "cameras", "menu", "controls", "blender/walk", "blender/draw", "blender/playing")
+    folders = ("motion", "cameras", "menu", "controls", "walk", "blender/walk", "blender/playing")
     files = [path for name in folders for path in (ROOT / "addon" / name).rglob("*.py")]
     files += [ROOT / "addon/blender/object_body.py", ROOT / "addon/settings/controller.py"]
     nodes = (node for path in files for node in ast.walk(ast.parse(path.read_text("utf-8"))))
@@ -112,7 +112,7 @@ def test_every_setting_is_read(start):
     walk = start(use_profiler=True)
     walk.wait(0.1)
     read = attributes_read_by_the_product()
-    for prefix, names in (("show", Figures(walk).by_name()), ("graph", walk.graphs.series)):
+    for prefix, names in (("show", debug_figures(walk)), ("graph", walk.graphs.series)):
         read |= {f"{prefix}_{name}{suffix}" for name in names for suffix in ("", "_color")}
 
     def does_something(name):

@@ -6,9 +6,9 @@ from dataclasses import replace
 import bpy
 import pytest
 
+from footfall.addon.blender.accessors import preferences
 from footfall.addon.blender.audit.results import last_audit
 from footfall.addon.blender.export_on_save import problem_of
-from footfall.addon.blender.preferences import preferences
 from footfall.addon.blender.scene_presets import profile_label, scene_engine
 from footfall.addon.blender.scene_settings import read_settings
 from footfall.addon.formats.engines import PROFILES, import_preset

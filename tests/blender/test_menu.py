@@ -8,13 +8,13 @@ import pytest
 
 from footfall.addon.blender.baking import bake_route
 from footfall.addon.blender.scene_settings import read_settings
-from footfall.addon.blender.walk.readout import display_lines
 from footfall.addon.blender.weather import ticking
 from footfall.addon.formats.route import read_route, write_route
 from footfall.addon.menu.rows import Rect
 from footfall.addon.motion import play
 from footfall.addon.motion.modes.helicopter import PARKED
 from footfall.addon.settings import Settings, specs_of
+from footfall.addon.walk.readout import display_lines
 from support.driving import Driver
 from support.moving import add_cuboid
 from support.scenes import add_box, add_mesh
@@ -156,7 +156,9 @@ def test_lists_scroll_by_wheel_bar_and_selection_and_fit_a_small_view():
     space = driver.interface.screen.free = Rect(30, 0, 300, 200)
     driver.tap("UP_ARROW", "UP_ARROW")
     assert menu.current is menu.shown[-1] is menu.rows[-1]
-    assert all(space.holds((x, y)) and space.holds((x + w, y + h)) for x, y, w, h in (menu.rect, menu.current.rect))
+    assert all(
+        space.contains((x, y)) and space.contains((x + w, y + h)) for x, y, w, h in (menu.rect, menu.current.rect)
+    )
 
 
 def test_the_named_axes_and_buttons_decide_what_steers_the_menu():

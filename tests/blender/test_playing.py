@@ -9,11 +9,11 @@ import pytest
 
 from footfall.addon.blender.baking import bake_route
 from footfall.addon.blender.stage import Stage
-from footfall.addon.blender.walk.walk import Start, Walk
 from footfall.addon.cli import run
 from footfall.addon.formats.route import read_route, write_route
 from footfall.addon.motion import Command, Route, RouteStep
 from footfall.addon.settings import Settings
+from footfall.addon.walk.walk import Start, Walk
 from support.moving import add_crate, add_cuboid, slide
 from support.scenes import add_collection, add_object, fingerprint, level
 from support.walk_clock import Clocked

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from mathutils import Matrix
 
-from footfall.addon.blender.draw.outline import silhouette
 from footfall.addon.blender.placements import place, placement_of
 from footfall.addon.blender.stage import Stage
 from footfall.addon.formats.route import read_route, write_route
+from footfall.addon.walk.silhouette import Silhouettes
 from support.driving import Driver
 from support.moving import add_crate, add_cuboid
 from support.scenes import add_box, add_mesh, add_object, fingerprint, level
@@ -185,7 +185,7 @@ def test_placing_moves_and_turns_in_the_world_and_keeps_the_scale(crate, mode, p
 
 def test_a_cube_has_an_outline_of_four_edges_from_the_front_and_six_from_a_corner(crate):
     body = next(body for body in level().world.bodies if body.name == "Crate")
-    assert [len(silhouette(body, eye)) // 2 for eye in ((0, 0, 0.5), (4, 0, 4))] == [4, 6]
+    assert [len(Silhouettes().outline([body], eye)) // 2 for eye in ((0, 0, 0.5), (4, 0, 4))] == [4, 6]
 
 
 @pytest.mark.parametrize("mode", ["walk", "classic"])

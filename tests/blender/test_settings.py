@@ -7,7 +7,7 @@ import bpy
 import pytest
 
 import footfall
-from footfall.addon.blender.preferences import preferences
+from footfall.addon.blender.accessors import preferences
 from footfall.addon.blender.scene_presets import menu_folder
 from footfall.addon.blender.scene_settings import read_settings
 from footfall.addon.blender.weather.settings import apply_weather, scene_weather

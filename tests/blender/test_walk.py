@@ -4,12 +4,16 @@ import bpy
 import pytest
 
 from footfall.addon.blender.stage import Stage
-from footfall.addon.blender.walk import spool
-from footfall.addon.blender.walk.readout import display_lines, key_hints
-from footfall.addon.blender.walk.walk import Start, Walk
+from footfall.addon.controls.schemes import SCHEMES
 from footfall.addon.motion import Controller, play
 from footfall.addon.motion.floors import widest_floor
+from footfall.addon.motion.modes import MODES
 from footfall.addon.settings import Settings
+from footfall.addon.settings.modes import START_MODES
+from footfall.addon.walk import spool
+from footfall.addon.walk.modes import MODE_UIS, Line, ModeUI
+from footfall.addon.walk.readout import display_lines, key_hints
+from footfall.addon.walk.walk import Start, Walk
 from support.scenes import add_box, add_mesh, level
 from support.shapes import slab
 from support.walk_clock import Clocked
@@ -104,7 +108,7 @@ def test_walking_without_a_window_says_what_to_use(scene):
 
 
 def test_a_long_recording_waits_on_disk_and_comes_back_whole(walk, monkeypatch):
-    monkeypatch.setattr(spool, "MOST_IN_MEMORY", 25)
+    monkeypatch.setattr(spool, "MAX_IN_MEMORY", 25)
     positions = []
     walk.press("S")
     for _ in range(400):
@@ -122,3 +126,30 @@ def test_the_widest_floor_with_room_is_found(scene):
     add_box("Platform", (50, 0, 2), (56, 6, 3))
     x, _, z = widest_floor(Controller(level().world, Settings()), (0, 0, 0))
     assert 50 < x < 56 and z == 3
+
+
+def test_every_mode_has_an_entry_that_names_a_choice_and_a_control_scheme():
+    assert MODE_UIS.keys() == MODES.keys()
+    assert {ui.chosen_as for ui in MODE_UIS.values()} == set(START_MODES)
+    assert {ui.scheme for ui in MODE_UIS.values()} == SCHEMES.keys()
+
+
+def test_one_entry_gives_a_mode_its_input_line_and_hints(walk, monkeypatch):
+    class Diving(ModeUI):
+        @staticmethod
+        def command(inputs, offered):
+            return offered._replace(rise=-inputs.take_intent().forward)
+
+        @staticmethod
+        def steering_hints(move_keys):
+            return [(move_keys[0], "Dive")]
+
+        def status(self, speed, frame_rate):
+            return [Line("Diving")]
+
+    monkeypatch.setitem(MODE_UIS, "fly", Diving)
+    walk.hold("F", seconds=0.1)
+    walk.hold("W", seconds=0.5)
+    assert walk.state.position == pytest.approx((0, 0, -3), abs=0.01)
+    assert texts(walk) == ["Diving"]
+    assert ("W", "Dive") in key_hints(walk.settings, walk.state.mode)

@@ -2,20 +2,21 @@
 
 import pytest
 
+from footfall.addon.blender.runtime import runtime
 from footfall.addon.controls import Inputs, Intent, Look, PadReading, clashes
-from footfall.addon.controls.sdl import Gamepads, gamepads
+from footfall.addon.controls.sdl import Gamepads
 from footfall.addon.settings import Settings
 from support.pad import VirtualPad
 
 
 @pytest.fixture
 def pad():
-    assert gamepads().problem == ""
-    virtual = VirtualPad(gamepads().library)
-    gamepads().read()
+    assert runtime[Gamepads].library, runtime[Gamepads].problem
+    virtual = VirtualPad(runtime[Gamepads].library)
+    runtime[Gamepads].read()
     yield virtual
     virtual.unplug()
-    gamepads().read()
+    runtime[Gamepads].read()
 
 
 def read(seconds=0.5, keys=(), **settings):
@@ -23,15 +24,15 @@ def read(seconds=0.5, keys=(), **settings):
     inputs = Inputs(Settings(**settings), look)
     for key in keys:
         inputs.press(key, orbiting=False)
-    inputs.read_pad(gamepads().read(), seconds)
+    inputs.read_pad(runtime[Gamepads].read(), seconds)
     return inputs.take_intent(), look
 
 
 def test_a_pad_is_named_while_plugged_in_and_lets_go_when_unplugged(pad):
     pad.set(left_x=1, a=True)
-    assert "Virtual" in gamepads().read().names[0]
+    assert "Virtual" in runtime[Gamepads].read().names[0]
     pad.unplug()
-    assert gamepads().read() == PadReading()
+    assert runtime[Gamepads].read() == PadReading()
 
 
 @pytest.mark.parametrize(
@@ -82,8 +83,9 @@ def test_clashing_buttons_and_sticks_are_flagged():
 
 
 def test_without_sdl_there_is_no_pad_and_a_reason(tmp_path):
-    assert "has no SDL" in Gamepads(None).problem
+    absent = Gamepads(tmp_path)
+    assert absent.read() == PadReading() and "has no SDL" in absent.problem
     (tmp_path / "SDL2.dll").write_text("not a library")
     broken = Gamepads(tmp_path)
-    assert broken.problem.startswith("SDL could not start")
     assert broken.read() == PadReading()
+    assert broken.problem.startswith("SDL could not start")

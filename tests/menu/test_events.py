@@ -65,7 +65,7 @@ def test_resting_ends_a_drag_without_a_click():
     rig = Rig()
     rig.frame(0, held=True)
     rig.log.clear()
-    rig.module.rest()
+    rig.module.reset()
     assert [name for name, _ in rig.log] == ["a.up", "panel.end_drag", "a.exit", "panel.exit"]
 
 

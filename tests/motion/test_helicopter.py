@@ -158,10 +158,10 @@ def test_called_for_indoors_it_waits_on_the_roof_and_by_a_wall_it_stands_clear()
 def test_the_chase_camera_trails_by_speed_times_lag_and_keeps_out_of_walls(rate):
     player = pilot(slab(), fence((-9, -5), (9, -5), height=60), player_fps=rate)
     (first,) = fly(player, 1 / rate)
-    chase = Chase(first, first.craft)
+    chase = Chase(first.position, first.craft.heading)
     assert chase.viewpoint(player.controller).position[1] == pytest.approx(-4.71, abs=0.01)
     for state in fly(player, 5, forward=1):
-        chase.follow(state, state.craft, player.settings)
+        chase.follow(state.position, state.craft.heading, player.settings)
     (_, y, z), heading, _ = chase.viewpoint(player.controller)
     rise = z - 30 - 0.68 * 3.5
     assert state.position[1] - y == pytest.approx(20 * 0.25 + rise / tan(radians(16)))

@@ -7,9 +7,9 @@ import pytest
 
 from footfall.addon.blender.markers.marker import Site
 from footfall.addon.blender.markers.spawn import add_spawn
-from footfall.addon.blender.walk.readout import display_lines
 from footfall.addon.blender.walk.session import LastWalk, set_last_walk
 from footfall.addon.motion import Command, Route, RouteStep
+from footfall.addon.walk.readout import display_lines
 from support.driving import Driver
 from support.scenes import add_box, add_collection, add_mesh, add_object
 from support.shapes import slab

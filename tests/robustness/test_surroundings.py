@@ -75,7 +75,7 @@ def census():
         "types": len(dir(bpy.types)),
         "menus": [len(menu._dyn_ui_initialize()) for menu in menus],
         "keys": [len(each.keymap_items) for each in keymaps.keymaps] if keymaps else None,
-        "sections": len(footfall.addon.blender.preferences.FootfallPreferences.sections),
+        "preferences": hasattr(footfall.addon.blender.preferences.FootfallPreferences, "draw"),
         "listeners": len(runtime[LevelCache].listeners),
     }
 

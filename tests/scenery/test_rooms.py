@@ -6,9 +6,9 @@ import pytest
 
 from footfall.addon.blender.scenery.settings import scene_scenery
 from footfall.addon.blender.stage import Stage
-from footfall.addon.blender.walk.walk import Start, Walk
 from footfall.addon.settings import Settings
 from footfall.addon.settings.scenery import Scenery
+from footfall.addon.walk.walk import Start, Walk
 from support.scenes import fingerprint
 from support.skies import labelled, write_png
 from support.walk_clock import Clocked

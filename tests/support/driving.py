@@ -9,8 +9,8 @@ from footfall.addon.blender.scene_settings import read_settings
 from footfall.addon.blender.stage import Stage
 from footfall.addon.blender.transforms import view_rotation
 from footfall.addon.blender.walk.interface import Interface
-from footfall.addon.blender.walk.walk import Start, Walk
 from footfall.addon.controls import PadReading
+from footfall.addon.walk.walk import Start, Walk
 
 
 class Driver:
@@ -20,7 +20,7 @@ class Driver:
             setattr(scene.footfall, name, value)
         stage = Stage(scene, bpy.context.view_layer, animate=scene.footfall.play_animation)
         self.walk = Walk(stage, read_settings(scene), Start(start), 0.0)
-        self.interface = Interface(self.walk, 0.0)
+        self.interface = Interface(self.walk, stage, 0.0)
         self.frame_rate, self.now, self.pad, self.path = frame_rate, 0.0, PadReading(), []
         self.wait(0.1)
 

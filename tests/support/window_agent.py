@@ -56,8 +56,12 @@ def interface():
     return session().interface
 
 
+def gamepads():
+    return module("addon.blender.runtime").runtime[module("addon.controls.sdl").Gamepads]
+
+
 def lines():
-    return [line.text for line in module("addon.blender.walk.readout").display_lines(walk())]
+    return [line.text for line in module("addon.walk.readout").display_lines(walk())]
 
 
 def view():

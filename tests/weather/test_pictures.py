@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import footfall
-from footfall.addon.blender.preferences import preferences
+from footfall.addon.blender.accessors import preferences
 from footfall.addon.cli import run
 from footfall.addon.weather.builtin import STATES
 from support.scenes import add_box, add_mesh

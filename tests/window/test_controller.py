@@ -31,10 +31,9 @@ def count_of(pixels, colour, within=40):
 
 
 def test_a_pad_plugged_in_mid_walk_moves_looks_and_jumps_beside_the_keyboard(yard):
-    sdl = "module('addon.controls.sdl').gamepads()"
-    assert "profile" in yard.ask(f"{sdl}.library._name"), "SDL should come from the extension's own wheel"
+    assert "profile" in yard.ask("gamepads().library._name"), "SDL should come from the extension's own wheel"
     yard.start_walk()
-    yard.ask(f"pad = helper('pad').VirtualPad({sdl}.library)")
+    yard.ask("pad = helper('pad').VirtualPad(gamepads().library)")
     try:
         yard.wait_for("any(line.startswith('Gamepad: Virtual') for line in lines())")
         yard.ask("pad.set(left_y=-0.5)")

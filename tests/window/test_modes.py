@@ -73,7 +73,7 @@ def test_the_step_height_is_changed_by_keys_mouse_and_pad_and_undone_afterwards(
     blender.screenshot("menu-mouse")
     blender.key("Escape")
 
-    blender.ask("pad = helper('pad').VirtualPad(module('addon.controls.sdl').gamepads().library)")
+    blender.ask("pad = helper('pad').VirtualPad(gamepads().library)")
     try:
         for button, done in (
             ("start", "interface().is_open"),
@@ -169,7 +169,7 @@ def test_take_off_fly_land_and_walk_away(blender):
     blender.screenshot("helicopter-flying")
     blender.xdo("mousemove_relative", "--", -60, 50)
     with blender.holding("s"):
-        blender.wait_for("walk().flight.craft.landed")
+        blender.wait_for("walk().mode_ui.craft.landed")
     blender.key("h")
     with blender.holding("s"):
         blender.wait_for(f"walk().state.grounded and (Vector({POSITION}) - Vector({PARKED_AT})).length > 6")

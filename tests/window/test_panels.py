@@ -7,7 +7,7 @@ from footfall.addon.settings import Settings
 
 pytestmark = pytest.mark.window
 
-PREFERENCES = "module('addon.blender.preferences').preferences()"
+PREFERENCES = "module('addon.blender.accessors').preferences()"
 
 
 def count(pixels, test):

@@ -255,10 +255,10 @@ def test_the_demo_opens_the_gym_in_a_profile_of_its_own(profile, blender, tmp_pa
     assert not list(users_own.rglob("userpref.blend"))
 
 
-def test_enabling_loads_neither_numpy_nor_the_controller(profile):
-    question = "import sys; print('Loaded:', *(name for name in sys.modules if 'numpy' in name or 'footfall' in name))"
+def test_enabling_loads_the_controller_but_not_the_commands(profile):
+    question = "import sys; print('Loaded:', *sys.modules)"
     done = subprocess.run(
         ["blender", "--background", "--python-expr", question], env=profile[1], capture_output=True, text=True
     )
     loaded = next(line for line in done.stdout.splitlines() if line.startswith("Loaded:"))
-    assert "footfall.panels" in loaded and "numpy" not in loaded and "motion" not in loaded
+    assert "footfall.addon.motion.step" in loaded and "footfall.addon.cli.parsers" not in loaded

@@ -6,6 +6,7 @@ from typing import Any
 import blf
 import bpy
 import gpu
+from bpy.types import Area, Region
 from gpu_extras.batch import batch_for_shader
 
 from .space import Colour, fill_shader, line_shader
@@ -15,16 +16,15 @@ _FONT = 0
 
 
 class Canvas:
-    """Made inside a POST_PIXEL draw handler."""
+    """Its drawing methods are for a POST_PIXEL draw handler, whose region it measures by default."""
 
-    def __init__(self) -> None:
-        context = bpy.context
-        self._scale = context.preferences.system.ui_scale
-        region = context.region
+    def __init__(self, area: Area | None = None, region: Region | None = None) -> None:
+        area, region = area or bpy.context.area, region or bpy.context.region
+        self._scale = bpy.context.preferences.system.ui_scale
         self.width, self.height = region.width / self._scale, region.height / self._scale
         # The toolbar, sidebar and headers float over the view.
         self.left, self.right, self.top = 0.0, self.width, self.height
-        for other in context.area.regions:
+        for other in area.regions:
             start, end = (other.x - region.x) / self._scale, (other.x + other.width - region.x) / self._scale
             if other.type in ("TOOLS", "UI") and other.width > 1 and end > 0 and start < self.width:
                 if other.alignment == "LEFT":

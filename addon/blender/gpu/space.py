@@ -13,11 +13,18 @@ Colour = tuple[float, float, float, float]
 
 
 @contextmanager
+def saved_matrices() -> Iterator[None]:
+    matrix: Any = gpu.matrix  # The stubs do not know that these are context managers.
+    with matrix.push_pop(), matrix.push_pop_projection():
+        yield
+
+
+@contextmanager
 def in_metres(scale: float, see_through: bool = False) -> Iterator[None]:
-    """For a POST_VIEW draw handler. Pulls things slightly toward the eye, so that they win over their own surface."""
+    """For a POST_VIEW draw handler. Pulls things slightly toward the eye, to avoid z-fighting."""
     projection = gpu.matrix.get_projection_matrix()
     projection[2][3] -= abs(projection[2][3]) * 0.003 if projection[3][3] == 0 else 2e-5
-    with gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
+    with saved_matrices():
         gpu.matrix.load_projection_matrix(projection)
         gpu.matrix.scale_uniform(1 / scale)
         gpu.state.blend_set("ALPHA")

@@ -25,7 +25,7 @@ from .rigid_bodies import RigidBodies, simulated_objects
 from .unkeyed import animated_paths, keeping_unkeyed_edits
 
 BAKED_NOTE = "The rigid body cache is baked, so bodies play as baked and cannot be pushed"
-_DEAF_NOTE = "The rigid body world's Wind or All field weight is zero, so bodies cannot be pushed"
+_NO_FIELDS_NOTE = "The rigid body world's Wind or All field weight is zero, so bodies cannot be pushed"
 
 
 class Animation:
@@ -47,7 +47,7 @@ class Animation:
             self.note = BAKED_NOTE
         elif simulated_objects(scene) and scene.is_editable:
             self._simulation = RigidBodies(scene, view_layer, scale, undo)
-            self.note = "" if self._simulation.field_weight else _DEAF_NOTE
+            self.note = "" if self._simulation.field_weight else _NO_FIELDS_NOTE
         self._go_to(start_frame, restart=True)
 
         frozen = read_level(scene, view_layer, scale)
@@ -104,7 +104,7 @@ class Animation:
             self._simulation.step_to(frame)
 
     def _changing_with_time(self) -> list[Object]:
-        """Blender knows best: whatever it evaluates again for a frame, be it keyed, parented, driven or simulated."""
+        """Whatever Blender evaluates again for a new frame, be it keyed, parented, driven or simulated."""
         found: list[Object] = []
 
         def note(_: Scene, depsgraph: Depsgraph | None = None) -> None:

@@ -52,7 +52,7 @@ class RigidBodies:
 
     def push(self, name: str, impulse: Vector, pusher_speed: float) -> bool:
         """In newton seconds, acting in the next frame. Returns whether this is a body that can be pushed."""
-        touched = self._scene.objects.get(name)
+        touched: Object | None = self._scene.objects.get(name)
         while touched and touched.name not in self._bodies:  # A proxy or a handle pushes what it is parented to.
             touched = touched.parent
         if touched is None or not self.field_weight:

@@ -1,1 +1,1 @@
-"""The running walk: a plain `Walk`, and the session that ties it to a viewport."""
+"""Ties a walk to Blender: its viewport, its drawing, and the edits that its menu and pointer make."""

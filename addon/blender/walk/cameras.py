@@ -7,15 +7,16 @@ from mathutils import Matrix, Vector
 
 from ...errors import InputError
 from ...settings import Settings
+from ...walk.walk import Walk
+from ..accessors import properties_of
 from ..transforms import heading_and_pitch, transform_keeper, view_rotation
 from .viewport import Viewport
-from .walk import Walk
 
 
 def external_camera(scene: Scene, settings: Settings) -> Object | None:
     if settings.camera_mode != "use_external":
         return None
-    camera = scene.footfall.external_camera or scene.camera
+    camera = properties_of(scene).external_camera or scene.camera
     if camera is None or camera.type != "CAMERA" or scene.objects.get(camera.name) != camera:
         raise InputError("The camera mode is Use External, but no camera of this scene is chosen in the Camera panel")
     return camera
@@ -27,31 +28,30 @@ def pitch_of(camera: Object) -> float:
 
 
 class Cameras:
-    def __init__(self, viewport: Viewport, external: Object | None, undo: ExitStack) -> None:
-        self._viewport = viewport
-        self._external: Object | None = None
-        self._borrowing = undo.enter_context(ExitStack())
-        self._borrow(external)
+    def __init__(self, scene: Scene, viewport: Viewport, external: Object | None, undo: ExitStack) -> None:
+        self._scene, self._viewport = scene, viewport
+        self._restore_external = undo.enter_context(ExitStack())
+        self._drive(external)
 
-    def _borrow(self, external: Object | None) -> None:
-        self._borrowing.close()
+    def _drive(self, external: Object | None) -> None:
+        self._restore_external.close()
         self._external = external
         if external:
-            self._borrowing.callback(transform_keeper(external))
+            self._restore_external.callback(transform_keeper(external))
 
     def show(self, walk: Walk) -> None:
         settings, (eye, heading, pitch), scale = walk.view_settings, walk.viewpoint, walk.level.scale
         if (settings.camera_mode == "use_external") != (self._external is not None):  # Changed in the menu.
-            self._borrow(external_camera(walk.stage.scene, settings))
+            self._drive(external_camera(self._scene, settings))
         if self._external:
             placed = Matrix.LocRotScale([part / scale for part in eye], view_rotation(heading, pitch), None)
             self._external.matrix_world = placed
-        if (orbit := walk.orbit) and not walk.flight:
-            position = orbit.position(walk.player.motor, walk.eye.feet(walk.blend), walk.state.height)
+        if orbit := walk.debug_camera:
+            position = orbit.position(walk.player.motor, walk.feet, walk.state.height)
             self._viewport.show(position, orbit.heading, orbit.pitch, settings, scale)
         elif self._external:
             self._viewport.look_through(self._external)
         elif settings.camera_mode == "none":
-            self._viewport.give_back(keep_view=False)
+            self._viewport.restore(keep_view=False)
         else:
             self._viewport.show(eye, heading, pitch, settings, scale)

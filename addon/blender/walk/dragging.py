@@ -1,6 +1,6 @@
 """One drag of an object along the ground."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from math import atan2, hypot, radians, tan
 
@@ -10,35 +10,27 @@ from bpy.types import Object
 from ...collision import Body, RayHit, World
 from ...motion.route import Placement
 from ...vectors import DOWN, UP, Vec3, add, add_scaled, subtract, to_world
-from ..level.names import naming_of
-from ..level.pairing import render_meshes
+from ...walk.walk import Walk
 from ..placements import place, placement_of
 from ..transforms import transform_keeper
 from .journal import Edit
-from .walk import Walk
 
-_LEAST_DROP = 0.8  # A point nearer eye level than this would race off to the horizon.
+_MIN_DROP = 0.8  # A point nearer eye level than this would race off to the horizon.
 _FARTHEST = 30.0  # Beyond where it was grabbed.
 _RESTING = 0.3  # Within this of the ground, an object follows its rises and dips.
 _CLIMB = 0.6
-_MOST_SKIPS = 64
+_MAX_SKIPS = 64
 
 
 def first_hit(
     world: World, origin: Vec3, direction: Vec3, length: float, mask: int, wanted: Callable[[Body], bool]
 ) -> RayHit | None:
-    for _ in range(_MOST_SKIPS):
+    for _ in range(_MAX_SKIPS):
         hit = world.ray(origin, direction, length, mask)
         if hit is None or wanted(hit.triangle.body):
             return hit
         origin, length = add_scaled(hit.point, direction, 1e-6), length - hit.distance
     return None
-
-
-def proxy_pairs(objects: Iterable[Object]) -> dict[Object, Object]:
-    """Each collision proxy's render mesh."""
-    everything = list(objects)
-    return dict(render_meshes([each for each in everything if naming_of(each.name).is_proxy], everything))
 
 
 class Drag:
@@ -58,14 +50,14 @@ class Drag:
         ground = self._ground(self._base, _RESTING)
         self._above_ground = None if ground is None else self._base[2] - ground
         eye, direction = ray
-        self._plane = grip[2] if abs(grip[2] - eye[2]) >= _LEAST_DROP else eye[2] - _LEAST_DROP
+        self._plane = grip[2] if abs(grip[2] - eye[2]) >= _MIN_DROP else eye[2] - _MIN_DROP
         self._side = 1.0 if self._plane > eye[2] else -1.0
         self._reach = hypot(grip[0] - eye[0], grip[1] - eye[1])
         self._dip = atan2(self._plane - eye[2], self._reach) - _pitch(direction)
         self._grip = self._on_plane(ray)
         self._shift: Vec3 = (0.0, 0.0, 0.0)
         self._turn = self.turn = 0.0
-        # What surrounds the player already, such as an arch or a room, has to be left to its real shape.
+        # A box that holds the player already, such as an arch's or a room's, cannot tell whether they are in the way.
         self._bodies = [body for body in self._bodies if not self._covers_player(body, self._shift, 0.0)]
 
     @property
@@ -89,7 +81,7 @@ class Drag:
         self._shift, self._turn = (dx, dy, rise), self.turn
         for each in self._objects:
             place(each, self._moved(self._starts[each.name]), self._walk.level.scale)
-        self._walk.note_moved(self._starts, self._origins)
+        self._tell_walk()
 
     def finish(self, keep: bool) -> Edit | None:
         """The edit that it made, if any."""
@@ -97,8 +89,12 @@ class Drag:
             after = [transform_keeper(each) for each in self._objects]
             return Edit(self._label, partial(_call_all, self._restorers), partial(_call_all, after))
         _call_all(self._restorers)
-        self._walk.note_moved(self._starts, self._origins)
+        self._tell_walk()
         return None
+
+    def _tell_walk(self) -> None:
+        placements = {each.name: placement_of(each, self._walk.level.scale) for each in self._objects}
+        self._walk.note_moved(placements, self._origins)
 
     def _covers_player(self, body: Body, shift: Vec3, turn: float) -> bool:
         """Whether the body's own box would reach the capsule after this move."""
@@ -119,7 +115,7 @@ class Drag:
     def _on_plane(self, ray: tuple[Vec3, Vec3]) -> tuple[float, float]:
         eye, direction = ray
         toward = min(max(self._side * (_pitch(direction) + self._dip), 1e-3), radians(90))
-        reach = min(max(abs(eye[2] - self._plane), _LEAST_DROP) / tan(toward), self._reach + _FARTHEST)
+        reach = min(max(abs(eye[2] - self._plane), _MIN_DROP) / tan(toward), self._reach + _FARTHEST)
         share = reach / max(hypot(direction[0], direction[1]), 1e-9)
         return eye[0] + direction[0] * share, eye[1] + direction[1] * share
 

@@ -1,25 +1,27 @@
-"""Stands before a walk, and keeps back the input that belongs to the menu and the pointer."""
+"""Routes input to the menu or the pointer before the walk sees it."""
 
-from ...controls import PadReading
+from functools import cached_property
+
+from ...controls.pad import NO_PAD, PadReading
 from ...menu.axes import axis_value, is_button
 from ...menu.events import Element, EventModule, Frame, Point
 from ...menu.menu import Menu
 from ...menu.rows import Field, Rect
 from ...settings import SettingSpec
 from ...settings.keys import KEY_LABELS, same_key
+from ...walk.screen import Screen
+from ...walk.walk import Walk
+from ..stage import Stage
 from .journal import Journal
 from .picking import Picked, Picking
-from .screen import Screen
 from .tuning import QUICK, Tuning
-from .walk import Walk
 
-_NO_PAD = PadReading()
 _MARGIN = 12.0
 _POINTER_BUTTONS = {"LEFTMOUSE", "right_trigger"}
 _POINTER_SPEED = 500.0  # Interface units a second, at a full push of the look stick.
 _WHEEL = {"WHEELUPMOUSE": 1, "WHEELDOWNMOUSE": -1}
 _PAGE_TURNS = {"PAGE_UP": -1, "left_shoulder": -1, "PAGE_DOWN": 1, "right_shoulder": 1}
-_REMEDIES = {
+_SETTING_FOR_BLOCKAGE = {
     "step_too_high": "max_step_height", "slope_too_steep": "max_ground_angle",
     "ceiling_too_low": "standing_height", "gap_too_narrow": "capsule_radius",
 }  # fmt: skip
@@ -30,27 +32,31 @@ _MOVE_OBJECTS = SettingSpec(
 
 
 class Interface:
-    def __init__(self, walk: Walk, now: float) -> None:
-        self.walk, self.screen, self.journal = walk, Screen(), Journal()
+    def __init__(self, walk: Walk, stage: Stage, now: float) -> None:
+        self.walk, self._scene, self.journal = walk, stage.scene, Journal()
         self.is_open = False
-        self.picking = Picking(walk, self.screen, self.journal, self._leave_scene)
+        self.picking = Picking(walk, stage, self.journal, self._on_unhandled)
         self.module = EventModule((self._menu_element_at, self.picking.element_at))
-        self._menu: Menu | None = None
         self._pointer: Point = self.screen.centre
         self._held: set[str] = set()
-        self._pad = _NO_PAD
-        self._spent: frozenset[str] = frozenset()  # Pad buttons that the menu took, until they are let go.
-        self._stick_is_spent = False
+        self._pad = NO_PAD
+        self._consumed: frozenset[str] = frozenset()  # Pad buttons that the menu took, until they are released.
+        self._ignores_stick = False  # The menu ignores the stick until it has been centred.
         self._now = now
 
-    @property
+    @cached_property
     def menu(self) -> Menu:
-        """Built when it is first opened."""
-        if self._menu is None:
-            picking = self.picking
-            moving = Field(_MOVE_OBJECTS, lambda: picking.can_move, lambda on: setattr(picking, "can_move", on))
-            self._menu = Menu(Tuning(self.walk, self.journal).pages(moving), self.module.select, self.close)
-        return self._menu
+        picking = self.picking
+        moving = Field(_MOVE_OBJECTS, lambda: picking.can_move, lambda on: setattr(picking, "can_move", on))
+        return Menu(Tuning(self.walk, self._scene, self.journal).pages(moving), self.module.select, self.close)
+
+    @property
+    def screen(self) -> Screen:
+        return self.picking.screen
+
+    def set_screen(self, screen: Screen) -> None:
+        self.picking.screen = screen
+        self.walk.inputs.cyclic.view_size = (screen.size[0] * screen.ui_scale, screen.size[1] * screen.ui_scale)
 
     @property
     def is_active(self) -> bool:
@@ -67,22 +73,22 @@ class Interface:
         return element if isinstance(element, Picked) else None
 
     def open(self) -> None:
-        """At the setting that stops the player, if one does."""
+        """Opens the menu at the setting that stops the player, if one does."""
         self.is_open, self._pointer = True, self.screen.centre
         self.lose_focus()  # The keys and the stick that were walking must not steer the menu.
-        self._stick_is_spent = True
+        self._ignores_stick = True
         self._arrange()
         blockage = self.walk.blockage
         if blockage and blockage.kind == "step_too_high" and not self.walk.settings.use_auto_stepping:
             self.menu.turn_to("Stepping", "use_auto_stepping")
-        elif blockage and blockage.kind in _REMEDIES:
-            self.menu.turn_to(QUICK, _REMEDIES[blockage.kind])
+        elif blockage and blockage.kind in _SETTING_FOR_BLOCKAGE:
+            self.menu.turn_to(QUICK, _SETTING_FOR_BLOCKAGE[blockage.kind])
         else:
             self.module.select(self.menu.current)
 
     def close(self) -> None:
-        self.is_open, self.menu.listening, self._spent = False, None, self._pad.buttons
-        self.module.rest()
+        self.is_open, self.menu.listening, self._consumed = False, None, self._pad.buttons
+        self.module.reset()
         self.module.select(None)
 
     def press(self, key: str) -> None:
@@ -110,43 +116,43 @@ class Interface:
 
     def lose_focus(self) -> None:
         self._held.clear()
-        self.module.rest()
+        self.module.reset()
         self.walk.lose_focus()
 
     def move_mouse(self, right: float, up: float) -> None:
         if self.is_open and "RIGHTMOUSE" not in self._held:
             self._move_pointer(right / self.screen.ui_scale, up / self.screen.ui_scale)
-        elif not (self.is_open and self.walk.mode == "helicopter"):
+        elif not (self.is_open and self.walk.inputs.scheme.mouse_steers):
             self.walk.move_mouse(right, up)
 
-    def advance(self, now: float, pad: PadReading = _NO_PAD) -> None:
+    def advance(self, now: float, pad: PadReading = NO_PAD) -> None:
         before, seconds, self._pad, self._now = self._pad, now - self._now, pad, now
         for button in sorted(before.buttons - pad.buttons):
             self._held.discard(button)
         for button in sorted(pad.buttons - before.buttons):
             self.press(button)
-        self._spent &= pad.buttons
+        self._consumed &= pad.buttons
         if self.is_open:
             self.walk.push = self.walk.wind = (0.0, 0.0)  # The player has no way to steer against it.
             right, up = pad.stick(self.walk.settings.camera_stick, self.walk.settings.sticks_dead_zone)
             self._move_pointer(right * _POINTER_SPEED * seconds, up * _POINTER_SPEED * seconds)
         self._update()
         self.walk.advance(
-            now, PadReading(pad.names) if self.is_open else pad._replace(buttons=pad.buttons - self._spent)
+            now, PadReading(pad.names) if self.is_open else pad._replace(buttons=pad.buttons - self._consumed)
         )
 
     def _update(self, submit: bool = False, cancel: bool = False, scroll: int = 0) -> None:
-        """For each press and release too, so that none is lost between two slow frames."""
+        """Runs on each press and release too, so that none is lost between two slow frames."""
         settings, held = self.walk.settings, self._held
         if not self.is_active:
             return
         axes = (0.0, 0.0)
         if self.is_open:
             self._arrange()
-            self._stick_is_spent &= any(self._pad.stick(settings.move_stick, settings.sticks_dead_zone))
+            self._ignores_stick &= any(self._pad.stick(settings.move_stick, settings.sticks_dead_zone))
             if not self.menu.listening:
                 right, up = (
-                    axis_value(name, held, _NO_PAD if self._stick_is_spent else self._pad, settings)
+                    axis_value(name, held, NO_PAD if self._ignores_stick else self._pad, settings)
                     for name in (settings.horizontal_axis, settings.vertical_axis)
                 )
                 axes = (right, up)
@@ -154,7 +160,7 @@ class Interface:
         frame = Frame(self._now, axes, submit, cancel, self.pointer, bool(held & _POINTER_BUTTONS), scroll)
         self.module.update(frame, settings)
         if not self.is_active:
-            self.module.rest()
+            self.module.reset()
 
     def _bind(self, key: str) -> None:
         row = self.menu.listening
@@ -169,13 +175,13 @@ class Interface:
 
     def _move_pointer(self, right: float, up: float) -> None:
         x, y, width, height = self.screen.free
-        across, upward = self.screen.free.shares((self._pointer[0] + right, self._pointer[1] + up))
+        across, upward = self.screen.free.fraction((self._pointer[0] + right, self._pointer[1] + up))
         self._pointer = (x + across * width, y + upward * height)
 
     def _menu_element_at(self, point: Point) -> Element | None:
         return self.menu.element_at(point) if self.is_open else None
 
-    def _leave_scene(self, event: str) -> None:
+    def _on_unhandled(self, event: str) -> None:
         if self.is_open and event == "cancel":
             self.close()
         elif self.is_open and not self.module.dragged:

@@ -12,10 +12,10 @@ from ...motion.motor.ground import flatness_limit
 from ...motion.motor.motor import Motor
 from ...settings import Settings
 from ...vectors import DOWN, Vec3, add_scaled
+from ...walk.walk import Start
 from ..level.level import Level, Spawn
 from ..transforms import heading_and_pitch
 from ..units import to_metres
-from .walk import Start
 
 
 def choose_start(

@@ -11,31 +11,27 @@ from bpy.types import Scene
 from ...errors import InputError
 from ...menu.rows import Field
 from ...settings import Settings, SettingSpec, specs_of
-from ...settings.conversions import launch_speed
-from ...settings.modes import MODES
-from ..preferences import preferences
+from ...settings.derived import JUMP_HEIGHT, STANDING_HEIGHT, capsule_height_for, jump_power_for
+from ...settings.modes import START_MODES
+from ...walk.walk import Walk
+from ..accessors import preferences, properties_of
 from ..properties import write_values
 from ..scene_settings import has_effect, read_settings, require_editable
 from .cameras import external_camera
 from .journal import Edit, Journal
-from .walk import Walk
 from .weather_rows import weather_fields
 
 QUICK = "Quick"
 _FIRST_PAGES = ("Body", "Movement", "Stepping", "Camera")
 _PANEL_ONLY = "Mode"  # It says how the next walk starts. The first page changes this one.
-_MODE = SettingSpec("choice", "walk", QUICK, "Mode", "Walk, glide with no gravity, or fly", choices=MODES, name="mode")
-_HEIGHT = SettingSpec(
-    "number", 1.0, QUICK, "Height", "The standing player's full height", "m", 0.04, 70, name="standing_height"
-)
-_JUMP = SettingSpec(
-    "number", 1.0, QUICK, "Jump Height", "How far the feet rise in a jump", "m", 0, 100, needs="use_jump"
+_MODE = SettingSpec(
+    "choice", "walk", QUICK, "Mode", "Walk, glide with no gravity, or fly", choices=START_MODES, name="mode"
 )
 
 
 class Tuning:
-    def __init__(self, walk: Walk, journal: Journal) -> None:
-        self._walk, self._journal, self._scene = walk, journal, walk.stage.scene
+    def __init__(self, walk: Walk, scene: Scene, journal: Journal) -> None:
+        self._walk, self._journal, self._scene = walk, journal, scene
 
     def pages(self, move_objects: Field) -> dict[str, list[Field]]:
         walk, specs = self._walk, specs_of(Settings)
@@ -48,10 +44,10 @@ class Tuning:
             Field(_MODE, lambda: walk.mode, walk.change_mode),
             *weather[:1],
             move_objects,
-            self._field(_HEIGHT, lambda: round(walk.settings.standing_height, 6), self._change_height),
+            self._field(STANDING_HEIGHT, lambda: round(walk.settings.standing_height, 6), self._change_height),
             *(declared[name] for name in ("capsule_radius", "max_step_height", "max_ground_angle")),
             *(declared[name] for name in ("walk_speed", "run_speed")),
-            self._field(_JUMP, lambda: round(walk.settings.jump_height, 2), self._change_jump_height),
+            self._field(JUMP_HEIGHT, lambda: round(walk.settings.jump_height, 2), self._change_jump_height),
         ]
         pages: dict[str, list[Field]] = {QUICK: quick, **{title: [] for title in _FIRST_PAGES}, "Weather": weather}
         for field in sorted(declared.values(), key=lambda field: field.spec.personal):
@@ -72,7 +68,7 @@ class Tuning:
             external_camera(scene, wanted)
         before = read_settings(scene)
         values = {name: value, **_eye_following(walk.settings, wanted)}
-        old = {key: _copied(getattr(scene.footfall, key)) for key in values}
+        old = {key: _copied(getattr(properties_of(scene), key)) for key in values}
         _store(scene, values)
         self._journal.add(Edit(spec.label, partial(_store, scene, old), partial(_store, scene, values)), merging=True)
         after = read_settings(scene)  # A body object overrules the typed size.
@@ -83,20 +79,16 @@ class Tuning:
         return getattr(self._walk.settings, name)
 
     def _change_height(self, height: float) -> None:
-        self._change_within_limits("capsule_height", round(height - 2 * self._walk.settings.capsule_radius, 6))
+        self.change("capsule_height", capsule_height_for(height, self._walk.settings))
 
     def _change_jump_height(self, height: float) -> None:
-        self._change_within_limits("jump_power", round(launch_speed(height, self._walk.settings.gravity), 4))
-
-    def _change_within_limits(self, name: str, value: float) -> None:
-        spec = specs_of(Settings)[name]
-        self.change(name, float(min(max(value, spec.low), spec.high)))
+        self.change("jump_power", jump_power_for(height, self._walk.settings))
 
     def _field(self, spec: SettingSpec, read: Callable[[], Any], write: Callable[[Any], None]) -> Field:
         return self._guarded(Field(spec, read, write, lambda: has_effect(self._scene, self._walk.settings, spec)))
 
     def _guarded(self, field: Field) -> Field:
-        """A refusal is a notice, and the walk goes on."""
+        """Shows a refused value as a notice, so that the walk goes on."""
 
         def write(value: Any) -> None:
             try:
@@ -119,7 +111,7 @@ def _copied(value: Any) -> Any:
 
 
 def _store(scene: Scene, values: dict[str, Any]) -> None:
-    _write(scene.footfall, values)
+    _write(properties_of(scene), values)
 
 
 def _write(holder: Any, values: dict[str, Any]) -> None:

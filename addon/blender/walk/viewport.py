@@ -1,15 +1,19 @@
-"""Borrows a 3D viewport as the player's camera, and gives it back."""
+"""Uses a 3D viewport as the player's camera, and restores it."""
 
-from collections.abc import Iterator
 from math import radians, tan
-from typing import Any
+from typing import Any, cast
 
 import bpy
-from bpy.types import Area, Object, Region
+import numpy as np
+from bpy.types import Area, Object, Region, Space, SpaceView3D
 from mathutils import Vector
 
+from ...menu.rows import Rect
 from ...settings import Settings
 from ...vectors import Vec3
+from ...walk.screen import Screen
+from ..accessors import viewport_of
+from ..gpu.canvas import Canvas
 from ..transforms import view_rotation
 
 _SENSOR = 72.0  # Millimetres across the viewport's longer side: a 36 mm sensor, zoomed out by two.
@@ -21,30 +25,43 @@ _OVERLAY = ("show_text", "show_cursor")
 class Viewport:
     """Found again by address at each use, because an area can be closed at any time."""
 
-    def __init__(self, space: Any) -> None:
+    def __init__(self, space: SpaceView3D) -> None:
         self._address = space.as_pointer()
         self._view = _copied(space.region_3d, _VIEW)
         self._space = _copied(space, _SPACE)
         self._overlay = _copied(space.overlay, _OVERLAY)
         self._locked_to = space.lock_object.name if space.lock_object else ""
         self._camera = space.camera.name if space.camera else ""
-        self._borrowed = False
+        self._is_changed = False
 
     def area(self) -> Area | None:
         """None once no window shows this viewport."""
         screens = (window.screen for window in bpy.context.window_manager.windows)
         return next((area for screen in screens for area in screen.areas if self.is_space(area.spaces.active)), None)
 
-    def is_space(self, space: Any) -> bool:
+    def is_space(self, space: Space | None) -> bool:
         return space is not None and space.as_pointer() == self._address
 
     def is_drawing(self) -> bool:
         """In a draw handler: whether this is the view being drawn, and not another quarter of a quad view."""
         context = bpy.context
-        return self.is_space(context.space_data) and context.region_data == context.space_data.region_3d
+        return self.is_space(context.space_data) and context.region_data == viewport_of(context).region_3d
+
+    def screen(self, scale: float) -> Screen:
+        """The view as it was last drawn, which is what the user is pointing at."""
+        area = self.area()
+        space, canvas = cast(SpaceView3D, area.spaces.active), Canvas(area, _main_region(area))
+        return Screen(
+            size=(canvas.width, canvas.height),
+            free=Rect(canvas.left, 0, canvas.right - canvas.left, canvas.top),
+            ui_scale=bpy.context.preferences.system.ui_scale,
+            grid=max(space.overlay.grid_scale_unit * scale, 1e-3),
+            placement=np.diag((scale, scale, scale, 1.0)) @ np.linalg.inv(np.array(space.region_3d.view_matrix)),
+            projection=np.array(space.region_3d.window_matrix),
+        )
 
     def show(self, eye: Vec3, heading: float, pitch: float, settings: Settings, scale: float) -> None:
-        area, space = self.area(), self._borrow()
+        area, space = self.area(), self._take()
         view, region = space.region_3d, _main_region(area)
         upright_sensor = _SENSOR * min(1.0, region.height / region.width)
         space.lens = upright_sensor / 2 / tan(radians(settings.fov) / 2)
@@ -53,16 +70,18 @@ class Viewport:
         view.view_location, view.view_rotation = Vector(eye) / scale, view_rotation(heading, pitch)
 
     def look_through(self, camera: Object) -> None:
-        space = self._borrow()
+        space = self._take()
         if space.camera != camera or space.region_3d.view_perspective != "CAMERA":
             space.use_local_camera, space.camera, space.lock_camera = True, camera, False
             space.region_3d.view_perspective = "CAMERA"
 
-    def give_back(self, keep_view: bool) -> None:
-        space = next(self._spaces(), None)
-        if space is None or not self._borrowed:
+    def restore(self, keep_view: bool) -> None:
+        """The area may show another editor by now, or be on a screen that no window shows."""
+        spaces = (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces)
+        space = next((each for each in spaces if isinstance(each, SpaceView3D) and self.is_space(each)), None)
+        if space is None or not self._is_changed:
             return
-        self._borrowed = False
+        self._is_changed = False
         view = space.region_3d
         if space.use_local_camera:
             space.camera = bpy.data.objects.get(self._camera)
@@ -77,17 +96,13 @@ class Viewport:
             space.lock_object = bpy.data.objects.get(self._locked_to)
             _assign(view, self._view)
 
-    def _borrow(self) -> Any:
-        space = self.area().spaces.active
-        if not self._borrowed:
-            self._borrowed = True
+    def _take(self) -> SpaceView3D:
+        space = cast(SpaceView3D, self.area().spaces.active)
+        if not self._is_changed:
+            self._is_changed = True
             space.lock_object, space.lock_cursor, space.show_gizmo = None, False, False
             space.overlay.show_text = space.overlay.show_cursor = False
         return space
-
-    def _spaces(self) -> Iterator[Any]:
-        areas = (area for screen in bpy.data.screens for area in screen.areas)
-        return (space for area in areas for space in area.spaces if self.is_space(space) and space.type == "VIEW_3D")
 
 
 def _main_region(area: Area) -> Region:

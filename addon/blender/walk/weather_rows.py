@@ -35,7 +35,7 @@ def weather_fields(scene: Scene, journal: Journal) -> list[Field]:
             ticking.stop()
         else:  # With no blend, so that the row and the view show the choice at once.
             ticking.start(scene).force(scene, state, 0.0)
-        journal.loose = _LABEL
+        journal.shared_label = _LABEL
 
     def of_property(name: str) -> Field:
         declared: Any = FootfallWeather.bl_rna.properties[name]
@@ -48,7 +48,7 @@ def weather_fields(scene: Scene, journal: Journal) -> list[Field]:
         def write(value: Any) -> None:
             require_editable(scene, "its weather cannot change")
             setattr(settings_of(scene), name, value)
-            journal.loose = _LABEL
+            journal.shared_label = _LABEL
 
         limits: Any = {"low": declared.soft_min, "high": tidy(declared.soft_max)} if kind == "number" else {}
         spec = SettingSpec(kind, declared.default, "Weather", declared.name, declared.description, **limits)

@@ -12,7 +12,7 @@ from ...weather import Sample
 from ...weather.lighting import Lighting, fog_density, gentle_flash, lighting_of, mixed, ramp
 from ...weather.playback import Snapshot
 from ...weather.sample import clamp
-from ..preferences import preferences
+from ..accessors import preferences
 from .bolt import SHAPES
 from .channels import Channels
 from .emitter import TRAVEL_PERIOD

@@ -1,7 +1,7 @@
 """Unity's CharacterController and the Starter Assets' controller: metres and degrees, Y up and Z forward."""
 
+from ...ballistics import launch_speed
 from ...settings import Settings, specs_of
-from ...settings.conversions import launch_speed
 from .dialect import Changes, Dialect, Field, axes, default_speed, scaled, signed, with_height, with_radius, with_step
 
 BODY, SCRIPT, CAMERA = "CharacterController", "FirstPersonController", "Camera"

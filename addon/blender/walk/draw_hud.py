@@ -1,7 +1,9 @@
-"""The crosshair, and the small display of speed, stance and what stops the player."""
+"""Draws the crosshair, the helicopter's pointer and the readout."""
 
 from collections.abc import Sequence
 
+from ...controls.cyclic import Cyclic
+from ...walk.modes import Line
 from ..gpu.canvas import BACKDROP, Canvas
 from ..gpu.space import Colour
 
@@ -17,8 +19,17 @@ def draw_crosshair(canvas: Canvas) -> None:
     canvas.rectangle(x - 1.5, y - 1.5, 3, 3, _TONES["plain"])
 
 
-def draw_lines(canvas: Canvas, lines: Sequence[tuple[str, str]]) -> None:
-    """Takes (text, tone) pairs from the bottom up."""
+def draw_cyclic(canvas: Canvas, cyclic: Cyclic) -> None:
+    x, y = canvas.width / 2, canvas.height / 2
+    to_x, to_y = x * (1 + cyclic.x), y * (1 + cyclic.y)
+    canvas.curve([(x, y), (to_x, to_y)], (1.0, 1.0, 1.0, 0.5))
+    for across, up, half in ((x, y, 1.5), (to_x, to_y, 4.0)):
+        canvas.rectangle(across - half - 1, up - half - 1, 2 * half + 2, 2 * half + 2, BACKDROP)
+        canvas.rectangle(across - half, up - half, 2 * half, 2 * half, (1.0, 1.0, 1.0, 1.0))
+
+
+def draw_readout(canvas: Canvas, lines: Sequence[Line]) -> None:
+    """From the bottom up."""
     x, y = canvas.left + 12, 14.0
     for text, tone in lines:
         for row in reversed(canvas.wrapped(text, _TEXT_SIZE, canvas.right - x - 3 * _PADDING)):

@@ -4,7 +4,7 @@ from ...menu.menu import Menu
 from ...menu.rows import LAYERS_ACROSS, Binding, Chooser, Layers, Rect, Row, Slider, Switch
 from ..gpu.canvas import BACKDROP, Canvas
 from ..gpu.space import Colour
-from ..walk.interface import Interface
+from .interface import Interface
 
 _PANEL: Colour = (0.09, 0.09, 0.1, 0.95)
 _SIDE: Colour = (0.0, 0.0, 0.0, 0.45)

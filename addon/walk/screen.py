@@ -5,10 +5,10 @@ from math import hypot
 
 import numpy as np
 
-from ...arrays import Array
-from ...menu.events import Point
-from ...menu.rows import Rect
-from ...vectors import Vec3
+from ..arrays import Array
+from ..menu.events import Point
+from ..menu.rows import Rect
+from ..vectors import Vec3
 
 
 @dataclass
@@ -25,7 +25,7 @@ class Screen:
         return self.size[0] / 2, self.size[1] / 2
 
     def ray(self, point: Point) -> tuple[Vec3, Vec3]:
-        """An origin and a unit direction. In doubles, since Blender's own loses its way far from the origin."""
+        """An origin and a unit direction. In doubles, since Blender's floats are too coarse far from the origin."""
         x, y = (2 * point[axis] / self.size[axis] - 1 for axis in (0, 1))
         inverse = np.linalg.inv(self.projection)
         near, far = ((end := inverse @ (x, y, depth, 1.0))[:3] / end[3] for depth in (-1.0, 0.0))

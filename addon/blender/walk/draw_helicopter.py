@@ -1,4 +1,4 @@
-"""Draws the helicopter, the spot below it and its pointer. None of them is ever in the scene."""
+"""Draws the helicopter and the landing site below it. Neither is ever in the scene."""
 
 import time
 from math import radians, tau
@@ -9,16 +9,15 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
 from ... import figures
-from ...controls.cyclic import Cyclic
 from ...motion.modes.flight_model import Craft
 from ...motion.modes.helicopter import CRAFT, PARKED
 from ...motion.motor.hull import CABIN_RADIUS, HUB_HEIGHT
 from ...vectors import UP, Vec3, add_scaled
-from ..gpu.canvas import BACKDROP, Canvas
-from ..gpu.space import draw_lines, in_metres
-from ..walk.walk import Walk
-from . import helicopter_model
-from .helicopter_model import Model
+from ...walk import helicopter_model
+from ...walk.helicopter_model import Model
+from ...walk.modes import HelicopterUI
+from ...walk.walk import Walk
+from ..gpu.space import draw_lines, in_metres, saved_matrices
 
 _TURNS_A_SECOND = 2.3  # Slower than a real one, which would strobe.
 _SUN = (0.36, -0.48, 0.8)
@@ -26,28 +25,17 @@ _GOOD, _BAD = (0.3, 1.0, 0.4), (1.0, 0.3, 0.25)
 
 
 def draw_helicopter(walk: Walk) -> None:
-    size, flight, parked = walk.settings.rotor_radius, walk.flight, PARKED.get(walk.state)
-    if not (flight or parked):
-        return
+    size, ui, parked = walk.settings.rotor_radius, walk.mode_ui, PARKED.get(walk.state)
     with in_metres(walk.level.scale):
-        if flight:
-            position, heading = flight.chase.placement(walk.blend)
-            _draw_model(position, flight.craft._replace(heading=heading), size, time.perf_counter() * _TURNS_A_SECOND)
-            if flight.spot.ground and not flight.craft.landed:
-                ground = (position[0], position[1], flight.spot.ground[2] + 0.03)
+        if isinstance(ui, HelicopterUI) and walk.camera.chase:
+            position, heading = walk.camera.chase.placement(walk.blend)
+            _draw_model(position, ui.craft._replace(heading=heading), size, time.perf_counter() * _TURNS_A_SECOND)
+            if ui.site.ground and not ui.craft.landed:
+                ground = (position[0], position[1], ui.site.ground[2] + 0.03)
                 marks = figures.ring(ground, size) + figures.ring(ground, CABIN_RADIUS * size)
-                draw_lines([*marks, ground, position], _BAD if flight.spot.fault else _GOOD, 2.0)
+                draw_lines([*marks, ground, position], _BAD if ui.site.fault else _GOOD, 2.0)
         elif parked and (craft := CRAFT.get(parked)):
             _draw_model(parked.position, Craft(craft.heading), size, 0.1)
-
-
-def draw_cyclic(canvas: Canvas, cyclic: Cyclic) -> None:
-    x, y = canvas.width / 2, canvas.height / 2
-    to_x, to_y = x * (1 + cyclic.x), y * (1 + cyclic.y)
-    canvas.curve([(x, y), (to_x, to_y)], (1.0, 1.0, 1.0, 0.5))
-    for across, up, half in ((x, y, 1.5), (to_x, to_y, 4.0)):
-        canvas.rectangle(across - half - 1, up - half - 1, 2 * half + 2, 2 * half + 2, BACKDROP)
-        canvas.rectangle(across - half, up - half, 2 * half, 2 * half, (1.0, 1.0, 1.0, 1.0))
 
 
 def _draw_model(position: Vec3, craft: Craft, size: float, turns: float) -> None:
@@ -57,7 +45,7 @@ def _draw_model(position: Vec3, craft: Craft, size: float, turns: float) -> None
     tail = Matrix.Translation(helicopter_model.TAIL_HUB) @ Matrix.Rotation(tau / 4, 4, "Y") @ Matrix.Scale(0.13, 4)
     spin = Matrix.Rotation(turns % 1 * tau, 4, "Z")
     gpu.state.depth_mask_set(True)
-    with gpu.matrix.push_pop():
+    with saved_matrices():
         gpu.matrix.translate(add_scaled(position, UP, HUB_HEIGHT * size))
         _draw_lit(helicopter_model.body(), hanging)
         _draw_lit(helicopter_model.rotor(), hub @ spin)

@@ -7,7 +7,7 @@ from typing import IO, Generic, TypeVar
 
 T = TypeVar("T")
 
-MOST_IN_MEMORY = 2000
+MAX_IN_MEMORY = 2000
 
 
 class Spool(Generic[T]):
@@ -18,11 +18,11 @@ class Spool(Generic[T]):
         self._ends: list[int] = [0]  # Of each batch in the file.
 
     def trim(self) -> None:
-        if len(self.recent) % MOST_IN_MEMORY or not self.recent:
+        if len(self.recent) % MAX_IN_MEMORY or not self.recent:
             return
         try:
             if self._file is None:
-                self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115  It has no name, and goes with us.
+                self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115  Closed when the spool is freed.
                 weakref.finalize(self, self._file.close)
             batch = pickle.dumps(self.recent[:-1])
             self._file.seek(self._ends[-1])

@@ -3,8 +3,8 @@
 from collections import deque
 from math import hypot
 
-from ...motion.events import HitCeiling, Tick
-from ...motion.motor.trace import TickTrace
+from ..motion.events import HitCeiling, Tick
+from ..motion.motor.trace import TickTrace
 
 HISTORY = 240  # Ticks.
 _AVERAGED = 15

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ...settings import Settings, specs_of
+from ...walk.graphs import HISTORY, Graphs
 from ..gpu.canvas import BACKDROP, Canvas
 from ..gpu.space import Colour
-from ..walk.graphs import HISTORY, Graphs
 
 _ROW = 27
 _LABEL_WIDTH = 185
@@ -32,13 +32,9 @@ def _draw_row(
     canvas: Canvas, x: float, y: float, height: float, label: str, values: Sequence[float], colour: Colour
 ) -> None:
     last, baseline = values[-1], y + (height - _TEXT_SIZE) / 2 + 2
-    figure = (
-        ("yes" if last else "no")
-        if isinstance(last, bool)
-        else str(last)
-        if isinstance(last, int)
-        else f"{last:z.1f} m/s"
-    )
+    figure = f"{last:z.1f} m/s" if isinstance(last, float) else str(last)
+    if isinstance(last, bool):
+        figure = "yes" if last else "no"
     canvas.rectangle(x, y, _LABEL_WIDTH + _GRAPH_WIDTH + 6, height, BACKDROP)
     canvas.text(x + 6, baseline, label, _TEXT_SIZE, colour)
     canvas.text(

@@ -5,31 +5,29 @@ from dataclasses import replace
 from math import dist
 from typing import Any
 
-from ...motion import Route, RouteStep
-from ...motion.events import Tick
-from ...motion.route import Placement
-from ...settings import Settings
-from ...settings.controller import recorded_values
-from ...vectors import Vec3
-from ..stage import Stage
+from ..motion.events import Tick
+from ..motion.route import Placement, Route, RouteStep
+from ..settings import Settings
+from ..settings.controller import recorded_values
+from ..vectors import Vec3
 from .spool import Spool
+from .stage import Stage
 
 _TRAIL_SPACING = 0.1
 
 
 class Recorder:
     def __init__(self, stage: Stage, settings: Settings, spawn: Vec3, standing_at: Vec3) -> None:
-        animation = stage.animation
-        first_frame = animation.start_frame if animation else None
-        self._recent = Route(spawn, [], recorded_values(settings), stage.level.scale, bool(animation), first_frame)
+        frame = stage.start_frame
+        self._recent = Route(spawn, [], recorded_values(settings), stage.level.scale, frame is not None, frame)
         self._steps = Spool(self._recent.steps)
-        self._marks = Spool([(True, standing_at)])  # Each says whether the player was put there.
+        self._marks = Spool([(True, standing_at)])  # Each says whether the player teleported there.
         self._origins: dict[str, Placement] = {}
         self._moved: set[str] = set()
 
     @property
     def route(self) -> Route:
-        """It begins by putting moved objects where they first stood, so it plays after the scene has kept the moves."""
+        """Its first step puts moved objects back, so that it still plays once the scene has kept the moves."""
         steps = self._steps.everything()
         if steps and self._moved:
             origins = {name: self._origins[name] for name in sorted(self._moved)}
@@ -38,10 +36,10 @@ class Recorder:
 
     @property
     def trail(self) -> list[list[Vec3]]:
-        """One stretch for each time that the player was put somewhere."""
+        """A teleport or a respawn starts a new stretch."""
         stretches: list[list[Vec3]] = []
-        for was_put, position in self._marks.everything():
-            if was_put:
+        for teleported, position in self._marks.everything():
+            if teleported:
                 stretches.append([])
             stretches[-1].append(position)
         return stretches
@@ -49,9 +47,9 @@ class Recorder:
     def add(self, step: RouteStep, tick: Tick) -> None:
         self._recent.record(step._replace(changes=self._stored(step.changes)) if step.changes else step)
         self._steps.trim()
-        was_put = bool(step.teleport or tick.respawn)
-        if was_put or dist(tick.state.position, self._marks.recent[-1][1]) > _TRAIL_SPACING:
-            self._marks.recent.append((was_put, tick.state.position))
+        teleported = bool(step.teleport or tick.respawn)
+        if teleported or dist(tick.state.position, self._marks.recent[-1][1]) > _TRAIL_SPACING:
+            self._marks.recent.append((teleported, tick.state.position))
             self._marks.trim()
 
     def note_moved(self, names: Iterable[str], origins: Mapping[str, Placement]) -> None:

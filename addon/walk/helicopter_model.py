@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...arrays import Array
-from ...motion.motor.hull import HUB_HEIGHT
-from ...vectors import Vec3
+from ..arrays import Array
+from ..motion.motor.hull import HUB_HEIGHT
+from ..vectors import Vec3
 
 Model = tuple[Array, Array]  # Triangles, and the colour of each.
 

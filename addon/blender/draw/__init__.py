@@ -1,1 +1,0 @@
-"""What is drawn over the viewport with the gpu module."""
