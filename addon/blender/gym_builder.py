@@ -10,6 +10,7 @@ from mathutils import Vector
 from ..gym import Gym, Station
 from ..gym.shapes import Solid
 from .accessors import properties_of
+from .level.collision_marks import COLLISION, LAYERS
 from .markers.marker import Site
 from .markers.spawn import add_spawn
 from .units import metres_per_unit
@@ -25,10 +26,10 @@ def build_gym(scene: Scene, gym: Gym, location: Vector) -> Collection:
     collection, labels = bpy.data.collections.new("Footfall Gym"), bpy.data.collections.new("Footfall Gym Labels")
     scene.collection.children.link(collection)
     collection.children.link(labels)
-    labels.footfall_collision = "NONE"
+    COLLISION.set(labels, "NONE")
     # On the layers that the player collides with and steps on, whichever those are.
     own = properties_of(scene)
-    collection.footfall_layers = (own.collision_mask & ~own.exclusion_mask) if own.collision_mask != 1 else 0
+    LAYERS.set(collection, (own.collision_mask & ~own.exclusion_mask) if own.collision_mask != 1 else 0)
 
     def place(each: Object, into: Collection, x: float, y: float, z: float = 0.0) -> None:
         each.location = location + Vector((x, y, z)) * unit

@@ -13,6 +13,7 @@ from ..formats.engines.exporting import OUR_OWN
 from ..settings import Settings, SettingSpec, specs_of
 from .accessors import properties_of
 from .level.cache import note_change
+from .markers.spawn import SPAWN
 from .object_body import body_problem, with_object_body
 from .panel_values import FootfallShown
 from .preferences import read_personal, write_personal
@@ -40,7 +41,7 @@ class FootfallScene(PropertyGroup):
 
 
 def _is_spawn_marker(_: Any, candidate: Object) -> bool:
-    return bool(candidate.footfall_spawn)
+    return SPAWN.get(candidate)
 
 
 def _is_camera(_: Any, candidate: Any) -> bool:
