@@ -10,8 +10,6 @@ from ..arrays import Array
 from .boxes import Box, boxes_touch, place_boxes, place_rows, touching
 from .runs import RUN, Runs
 
-__all__ = ["FARTHEST", "Array", "Body", "Mesh", "boxes_touch", "place_boxes"]
-
 FARTHEST = 1e9  # Beyond this a coordinate is a modelling accident.
 _SMALL = 16 * RUN  # Triangles. A smaller mesh is quicker to place whole than to search.
 
@@ -87,7 +85,7 @@ class Body:
         return float(self.placed(self.mesh.runs.triangles_in(candidates))[:, 2].min())
 
     def is_on(self, mask: int, excluded: int) -> bool:
-        """Whether it is on one of the layers and on none of the excluded. Loops over triangles spell this out."""
+        """Whether it is on one of the layers and on none of the excluded."""
         return bool(self.layers & mask and not self.layers & excluded)
 
     def indices_near(self, box: Box) -> Array:

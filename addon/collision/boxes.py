@@ -3,8 +3,26 @@
 import numpy as np
 
 from ..arrays import Array
+from ..vectors import Vec3
 
 Box = tuple[float, float, float, float, float, float]  # The least X, Y and Z, then the greatest.
+
+
+def widened(box: Box, margin: float) -> Box:
+    return box[0] - margin, box[1] - margin, box[2] - margin, box[3] + margin, box[4] + margin, box[5] + margin
+
+
+def clip_ray(origin: Vec3, direction: Vec3, end: float, box: Box) -> tuple[float, float]:
+    """Where a ray enters and leaves a box, with room to spare. The second distance is the smaller if it misses."""
+    start = 0.0
+    for axis in (0, 1, 2):
+        low, high, pace = box[axis] - origin[axis] - 0.1, box[axis + 3] - origin[axis] + 0.1, direction[axis]
+        if pace:
+            enter, leave = (low / pace, high / pace) if pace > 0.0 else (high / pace, low / pace)
+            start, end = enter if enter > start else start, end if end < leave else leave
+        elif not low <= 0.0 <= high:
+            return 0.0, -1.0
+    return start, end
 
 
 def box_rows(lows: Array, highs: Array) -> Array:

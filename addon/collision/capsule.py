@@ -1,20 +1,22 @@
-"""An upright capsule's questions to the world. A position is the bottom of the capsule."""
+"""An upright capsule's queries. A position is the bottom of the capsule."""
 
 from collections.abc import Callable
+from math import hypot
 from typing import NamedTuple
 
 from ..vectors import Vec3
 from .body import Body
-from .neighbourhood import Neighbourhood
 from .triangle import RayHit, Triangle
 from .world import World
 
 SKIN = 0.001  # The gap at which a sweep stops.
 _SLOP = 0.0002  # A slide may eat this much of the skin, so that rounding errors do not count as hits.
 _ARRIVED = 1e-6
-_LEEWAY = 2 * _ARRIVED
 _MOST_REFINEMENTS = 30
 _PARALLEL = 1 - 1e-9
+_LEAST_SPARE, _MOST_SPARE = 0.1, 0.7  # Metres cached around a query. Less is searched more often; more is slow to scan.
+_TARGET_COUNT = 12  # The spare room adapts toward holding this many triangles.
+_BELOW = 0.3  # Further room, for the sweep down that ends each stride.
 
 
 class Contact(NamedTuple):
@@ -32,17 +34,17 @@ class Contact(NamedTuple):
 
 
 class Capsule:
-    """Keeps the triangles around its last question. No answer depends on what is kept."""
+    """Caches the triangles around its last query for the next few ticks. No answer depends on what is cached."""
 
     def __init__(
         self, world: World, radius: float, mask: int = 1, excluded: int = 0, among: Callable[[Body], bool] | None = None
     ) -> None:
         """`among` narrows down which bodies are solid."""
-        self.world = world
-        self.radius = radius
-        self.mask = mask
-        self.excluded = excluded
-        self._near = Neighbourhood(world, mask, excluded, among)
+        self.world, self.radius, self.mask, self.excluded, self._among = world, radius, mask, excluded, among
+        self._moving, self._spare = world.moving, _LEAST_SPARE
+        self._cached = (0.0, 0.0, 0.0, 0.0, -1.0)  # The arguments of `World.near` that the two lists answer.
+        self._all: list[Triangle] = []
+        self._solid: list[Triangle] = []
 
     def sweep(
         self, position: Vec3, height: float, move: Vec3, radius: float = 0.0
@@ -55,13 +57,14 @@ class Capsule:
         dx, dy, dz = move
         is_rod, radius = radius > 0.0, radius or self.radius
         reach = radius + SKIN
-        clear, beyond = reach - _SLOP, reach + _LEEWAY
+        clear, beyond = reach - _SLOP, reach + 2.0 * _ARRIVED
         low, high = z + radius, z + height - radius
         x_min, x_max = (x - reach, x + dx + reach) if dx > 0.0 else (x + dx - reach, x + reach)
         y_min, y_max = (y - reach, y + dy + reach) if dy > 0.0 else (y + dy - reach, y + reach)
-        z_min, z_max = (low - reach, high + dz + reach) if dz > 0.0 else (low + dz - reach, high + reach)
-        first, contact = 1.0, None
-        for triangle in self._near.solid(x_min, y_min, z_min, x_max, y_max, z_max, is_rod):
+        bottom, top = (low, high + dz) if dz > 0.0 else (low + dz, high)
+        z_min, z_max, first, contact = bottom - reach, top + reach, 1.0, None
+        around = reach + hypot(dx, dy) / 2 + (low - high if low > high else 0.0)  # A squat capsule's ends cross over.
+        for triangle in self._near(x + dx / 2, y + dy / 2, bottom, top, around, not is_rod):
             if (
                 triangle.x_min > x_max or triangle.x_max < x_min or triangle.y_min > y_max
                 or triangle.y_max < y_min or triangle.z_min > z_max or triangle.z_max < z_min
@@ -107,7 +110,7 @@ class Capsule:
         radius = self.radius
         reach = radius + margin
         low, high, found = z + radius, z + height - radius, []
-        for triangle in self._solid_around(x, y, z - margin, z + height + margin, reach):
+        for triangle in self._solid_around(x, y, low, high, reach):
             nx, ny, nz, offset = triangle.behind
             if nx * x + ny * y + nz * (low if nz > 0.0 else high) - offset > reach + _ARRIVED:
                 continue
@@ -122,45 +125,23 @@ class Capsule:
 
     def touches_more_than(self, count: int, position: Vec3, height: float, margin: float) -> bool:
         x, y, z = position
-        reach = self.radius + margin
-        if (
-            len(self._near.solid(x - reach, y - reach, z - margin, x + reach, y + reach, z + height + margin, False))
-            <= count
-        ):
-            return False
-        return len(self.contacts(position, height, margin)) > count
+        around = self._near(x, y, z + self.radius, z + height - self.radius, self.radius + margin, keep=True)
+        return len(around) > count and len(self.contacts(position, height, margin)) > count
 
     def faces_at(self, point: Vec3, margin: float) -> list[Triangle]:
         """The solid faces that touch a point, flattest first."""
         x, y, z = point
-        around = self._solid_around(x, y, z - margin, z + margin, margin)
+        around = self._solid_around(x, y, z, z, margin)
         return [face for face in around if face.has_area and face.separation(x, y, z, z)[0] <= margin]
 
     def probe(self, origin: Vec3, direction: Vec3, length: float, mask: int) -> RayHit | None:
-        """A short ray near the capsule. It sees the layers of its own mask, solid or not."""
-        x, y, z = origin
-        dx, dy, dz = direction[0] * length, direction[1] * length, direction[2] * length
-        x_min, x_max = (x, x + dx) if dx > 0.0 else (x + dx, x)
-        y_min, y_max = (y, y + dy) if dy > 0.0 else (y + dy, y)
-        z_min, z_max = (z, z + dz) if dz > 0.0 else (z + dz, z)
-        first = None
-        for triangle in self._near.any(x_min, y_min, z_min, x_max, y_max, z_max):
-            if (
-                triangle.x_min > x_max or triangle.x_max < x_min or triangle.y_min > y_max
-                or triangle.y_max < y_min or triangle.z_min > z_max or triangle.z_max < z_min
-            ):  # fmt: skip
-                continue
-            layers = triangle.body.layers
-            if layers & mask and not layers & self.excluded:
-                hit = triangle.ray(origin, direction, length)
-                if hit and (first is None or hit.distance < first.distance):
-                    first = hit
-        return first
+        """A ray that sees the layers of its own mask, solid or not."""
+        return self.world.ray(origin, direction, length, mask, self.excluded)
 
     def is_over_steep(self, origin: Vec3, length: float, flatness: float) -> bool:
         """Whether a probe down meets, first or not, any face whose normal has a smaller Z than `flatness`."""
         (x, y, high), low = origin, origin[2] - length
-        for t in reversed(self._near.any(x, y, low, x, y, high)):
+        for t in reversed(self._near(x, y, low, high, 0.0, keep=False, solid=False)):
             if not -flatness < t.normal[2] < flatness:
                 return False  # The rest are flatter still.
             if t.z_min > high or t.z_max < low or t.x_min > x or t.x_max < x or t.y_min > y or t.y_max < y:
@@ -174,9 +155,31 @@ class Capsule:
         return self.world.ray(origin, direction, length, self.mask, self.excluded)
 
     def _solid_around(self, x: float, y: float, low: float, high: float, reach: float) -> list[Triangle]:
-        x_min, x_max, y_min, y_max = x - reach, x + reach, y - reach, y + reach
+        x_min, x_max, y_min, y_max, z_min, z_max = x - reach, x + reach, y - reach, y + reach, low - reach, high + reach
         return [
-            t for t in self._near.solid(x_min, y_min, low, x_max, y_max, high, reach < self.radius)
+            t for t in self._near(x, y, low, high, reach, reach >= self.radius)
             if t.x_min <= x_max and t.x_max >= x_min and t.y_min <= y_max and t.y_max >= y_min
-            and t.z_min <= high and t.z_max >= low
+            and t.z_min <= z_max and t.z_max >= z_min
         ]  # fmt: skip
+
+    def _near(
+        self, x: float, y: float, low: float, high: float, reach: float, keep: bool, solid: bool = True
+    ) -> list[Triangle]:
+        """As `World.near`. Do not `keep` the answer for a point or a rod: it would be no use to the next query."""
+        cached_x, cached_y, bottom, top, radius = self._cached
+        dx, dy, dz = x - cached_x, y - cached_y, bottom - low if bottom - low > high - top else high - top
+        if hypot(dx, dy, dz if dz > 0.0 else 0.0) + reach <= radius and self._moving is self.world.moving:
+            return self._solid if solid else self._all
+        if keep:
+            spare = self._spare * min(2.0, _TARGET_COUNT / (len(self._all) + 1))
+            spare = self._spare = min(_MOST_SPARE, max(_LEAST_SPARE, spare))
+            ahead = spare / 2 / (hypot(dx, dy) + 0.01)  # Most of the room lies in the direction of travel.
+            x, y, low, reach = x + dx * ahead, y + dy * ahead, low - _BELOW, reach + spare
+        found, mask, excluded, among = self.world.near(x, y, low, high, reach), self.mask, self.excluded, self._among
+        bodies = {each.body for each in found}
+        passable = {body for body in bodies if not body.is_on(mask, excluded) or (among and not among(body))}
+        blocking = [each for each in found if each.body not in passable] if passable else found
+        if keep:
+            self._cached, self._moving = (x, y, low, high, reach), self.world.moving
+            self._all, self._solid = found, blocking
+        return blocking if solid else found

@@ -1,4 +1,4 @@
-"""An upright cylinder's questions to the world. A position is the middle of its base.
+"""An upright cylinder's queries. A position is the middle of its base.
 
 A cylinder is wide, and so can have thousands of triangles near it: they are all dealt with at once, in numpy.
 """
@@ -9,11 +9,12 @@ import numpy as np
 
 from ..arrays import Array
 from ..vectors import Vec3
-from .body import Body, boxes_touch
+from .body import Body
+from .boxes import boxes_touch, widened
 from .capsule import SKIN
 from .world import World
 
-_SPARE = 1.0  # How far the cylinder can go before its neighbourhood is fetched again.
+_SPARE = 1.0  # How far the cylinder can go before its triangles are fetched again.
 _GRAZE = SKIN / 2  # Each kind of move sees this far past the cylinder, so it cannot slip in behind the other's back.
 _MOST_REFINEMENTS = 30
 
@@ -76,9 +77,11 @@ class Cylinder:
         return least, Touch(body, (0.0, 0.0, -1.0 if rise > 0 else 1.0), float(flatness.max()))
 
     def overlaps(self, position: Vec3) -> bool:
-        triangles, _ = self._around(position, (0.0, 0.0, 0.0))
-        lowest, highest = _heights_within(triangles, self.radius)
-        return bool(((lowest < self.height) & (highest > 0)).any())
+        (x, y, z), radius = position, self.radius
+        box = widened((x - radius, y - radius, z, x + radius, y + radius, z + self.height), 0.01)
+        parts = (tile.overlapping(box, self._mask, self._excluded) - position for tile in self.world.tiles_in(box))
+        spans = (_heights_within(triangles, radius) for triangles in parts)
+        return any(((lowest < self.height) & (highest > 0)).any() for lowest, highest in spans)
 
     def _around(self, position: Vec3, move: Vec3) -> tuple[Array, Array]:
         """The triangles that a move might touch, relative to its start, and the index of each one's body."""
@@ -92,8 +95,7 @@ class Cylinder:
 
     def _fetch(self, low: Array, high: Array) -> None:
         self._low, self._high, self._moving = low, high, self.world.moving
-        bodies = self.world.bodies_in(low, high)
-        self._bodies = [body for body in bodies if body.is_on(self._mask, self._excluded)]
+        self._bodies = [body for body in self.world.bodies_in(low, high) if body.is_on(self._mask, self._excluded)]
         parts = [body.triangles_touching(low, high)[1] for body in self._bodies]
         triangles: Array = np.concatenate([np.empty((0, 3, 3)), *parts])
         self._triangles = triangles

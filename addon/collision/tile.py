@@ -1,109 +1,57 @@
-"""The triangles of one small region, as arrays. Their boxes only find candidates: `Triangle` gives the answers."""
+"""The triangles of one small region. Its `Tree` proposes some of them, and `Triangle` gives the exact answers."""
 
 from bisect import bisect
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
-from operator import attrgetter
+from itertools import accumulate
 
 import numpy as np
 
 from ..arrays import Array
 from ..vectors import Vec3
 from .body import Body
-from .boxes import Box, touching
-from .grid import box_along, widened
+from .boxes import Box, touching, widened
+from .tree import Tree
 from .triangle import RayHit, Triangle
-
-_FEW = 8  # Triangles that are quicker to ask than to sift.
-_ORDER = attrgetter("order")
 
 
 class Tile:
     def __init__(self, box: Box, parts: Sequence[tuple[Body, Array]]) -> None:
         """Each part is a body and at least those of its triangles that touch the box."""
-        corners = np.concatenate([np.empty((3, 3, 0)), *(body.placed(indices) for body, indices in parts)], axis=2)
-        rows = np.concatenate([corners.min(axis=0), -corners.max(axis=0)])
-        kept = touching(rows, widened(box, 1e-4))
-        self.rows = rows.take(kept, axis=1)
-        self._corners = corners.reshape(9, -1).take(kept, axis=1).T
-        self._indices = np.concatenate([np.empty(0, int), *(indices for _, indices in parts)])[kept]
+        corners = np.concatenate([body.placed(indices) for body, indices in parts], axis=2)
+        kept = touching(np.concatenate([corners.min(axis=0), -corners.max(axis=0)]), widened(box, 1e-4))
+        corners = corners.take(kept, axis=2)
+        self._tree = Tree(corners, box)
+        self._corners = corners.reshape(9, -1).T
+        self._indices = np.concatenate([indices for _, indices in parts])[kept]
         self._bodies = [body for body, _ in parts]
         self._body_ends = kept.searchsorted(list(accumulate(len(indices) for _, indices in parts))).tolist()
-        self._prepared: dict[int, Triangle] = {}
+        self.size = len(kept)
+        self.prepared: dict[int, Triangle] = {}  # A cache, by index in the tile.
 
-    def __len__(self) -> int:
-        return len(self._indices)
+    def near(self, x: float, y: float, low: float, high: float, radius: float) -> list[Triangle]:
+        known = self.prepared.get
+        return [known(index) or self._prepare(index) for index in self._tree.near(x, y, low, high, radius)]
 
-    @property
-    def prepared_count(self) -> int:
-        return len(self._prepared)
-
-    def forget_prepared(self) -> None:
-        self._prepared.clear()
-
-    def triangles(self, numbers: list[int]) -> list[Triangle]:
-        known = self._prepared.get
-        return [known(number) or self._prepare(number) for number in numbers]
+    def overlapping(self, box: Box, mask: int, excluded: int) -> Array:
+        """The corners of at least the triangles that touch a box: they cross its surface, or have a corner inside."""
+        found = np.asarray(((self._corners[:, :3] >= box[:3]) & (self._corners[:, :3] <= box[3:])).all(axis=1))
+        found[self._tree.crossing(box)] = True
+        found &= np.repeat([body.is_on(mask, excluded) for body in self._bodies], np.diff([0, *self._body_ends]))
+        return self._corners[found].reshape(-1, 3, 3)
 
     def ray(self, origin: Vec3, direction: Vec3, start: float, end: float, mask: int, excluded: int) -> RayHit | None:
         """The first hit before `end`, given that nothing is hit before `start`."""
-        numbers = touching(self.rows, box_along(origin, direction, start, end))
-        entries = [0.0] * len(numbers)
-        if len(numbers) > _FEW:
-            numbers, entries = self._pierced(numbers, origin, direction)
         first = None
-        for number, entry in zip(numbers.tolist(), entries, strict=True):
-            if first and entry > first.distance:
-                break
-            triangle = self._prepared.get(number) or self._prepare(number)
-            layers = triangle.body.layers
-            hit = triangle.ray(origin, direction, end) if layers & mask and not layers & excluded else None
-            if hit and (first is None or (hit.distance, triangle.order) < (first.distance, first.triangle.order)):
-                first = hit
-        return first
+        while True:
+            indices, start = self._tree.along(origin, direction, start, end)
+            for index in indices:
+                hit = (self.prepared.get(index) or self._prepare(index)).ray(origin, direction, end)
+                if hit and hit.triangle.body.is_on(mask, excluded) and hit.precedes(first):
+                    first, end = hit, hit.distance
+            if start >= end:
+                return first
 
-    def _pierced(self, numbers: Array, origin: Vec3, direction: Vec3) -> tuple[Array, list[float]]:
-        """Those whose boxes a ray passes through, in the order of the distances at which it enters them."""
-        rows, start = self.rows.take(numbers, axis=1) - 1e-5, np.array(origin)[:, None]
-        pace = np.array([1 / part if abs(part) > 1e-30 else 1e30 for part in direction])[:, None]
-        to_lows, to_highs = (rows[:3] - start) * pace, (-rows[3:] - start) * pace
-        enter, leave = np.minimum(to_lows, to_highs).max(axis=0), np.maximum(to_lows, to_highs).min(axis=0)
-        through = (enter <= leave).nonzero()[0]
-        through = through[enter[through].argsort()]
-        return numbers[through], enter[through].tolist()
-
-    def _prepare(self, number: int) -> Triangle:
-        body = self._bodies[bisect(self._body_ends, number)]
-        triangle = self._prepared[number] = Triangle(self._corners[number].tolist(), body, self._indices.item(number))
+    def _prepare(self, index: int) -> Triangle:
+        body = self._bodies[bisect(self._body_ends, index)]
+        triangle = self.prepared[index] = Triangle(self._corners[index].tolist(), body, self._indices.item(index))
         return triangle
-
-
-class Selection:
-    """The triangles of some tiles whose boxes touch a box. None is prepared until it is asked for."""
-
-    def __init__(self, tiles: list[Tile], box: Box) -> None:
-        self._parts = [(tile, found) for tile in tiles if len(found := touching(tile.rows, box))]
-        self._ends = list(accumulate([len(found) for _, found in self._parts], initial=0))
-        self.count = self._ends[-1]
-        self._rows: Array | None = None
-
-    def all(self) -> list[Triangle]:
-        return _in_order([each for tile, found in self._parts for each in tile.triangles(found.tolist())])
-
-    def within(self, box: Box) -> list[Triangle]:
-        if self._rows is None:
-            self._rows = np.concatenate([tile.rows.take(found, axis=1) for tile, found in self._parts], axis=1)
-            self._numbers = np.concatenate([found for _, found in self._parts])
-        chosen = touching(self._rows, box)
-        numbers, ends = self._numbers[chosen].tolist(), chosen.searchsorted(self._ends).tolist()
-        triangles = []
-        for (tile, _), (start, end) in zip(self._parts, pairwise(ends), strict=True):
-            if start < end:
-                triangles += tile.triangles(numbers[start:end])
-        return _in_order(triangles)
-
-
-def _in_order(triangles: list[Triangle]) -> list[Triangle]:
-    triangles.sort(key=_ORDER)
-    # A triangle that crosses a border is in each of its tiles.
-    return triangles[:1] + [each for before, each in pairwise(triangles) if each.order != before.order]

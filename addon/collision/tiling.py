@@ -1,84 +1,73 @@
-"""Cuts space into tiles where it is asked about: large ones where there is little, and small ones in a crowd."""
+"""Halves space where it is asked about, until each part holds few enough triangles to be a tile."""
 
-from collections.abc import Iterator
-
-import numpy as np
+from dataclasses import dataclass
+from math import ceil, hypot, inf, log2
+from typing import cast
 
 from ..arrays import Array
 from ..vectors import Vec3
 from .body import Body
-from .boxes import Box, touching
-from .grid import Cell, cell_box, cells_in, widened
+from .boxes import Box, touching, widened
 from .tile import Tile
 
-_MOST_BODIES = 24  # In a tile, unless it is as small as tiles get.
-_MOST_TRIANGLES = 2500
-_NARROWEST = 2.0
+_CENTRE = -21.375  # Keeps borders off the origin, and off the round numbers at which designers put floors and walls.
+_WIDEST = 64.0  # Metres. Within a tile, float32 is good to 0.01 mm.
+_NARROW, _NARROWEST = 4.0, 2.0  # Most queries span several narrow tiles, so those may hold three times as much.
+_MOST_BODIES, _MOST_TRIANGLES = 24, 2500  # These bound the time that a tile takes to build.
 _MOST_CACHED_TRIANGLES = 400_000
 _MOST_IN_USE = 250  # Tiles.
-_MOST_PREPARED = 15_000  # Each takes ten times the memory, and lengthens the pauses of the garbage collector.
+_MOST_PREPARED = 15_000  # Each takes five times the memory, and lengthens the pauses of the garbage collector.
 _TILE_OVERHEAD = 20  # What a tile costs in itself, counted in triangles.
 
 
-class _Part:
-    """A cell, or a half of a part. One that has no halves is a tile's."""
+@dataclass(slots=True)
+class _Node:
+    """A box of a k-d tree. One that has no halves is a tile's."""
 
-    __slots__ = ("axis", "bodies", "box", "halves", "middle")
-
-    def __init__(self, box: Box, bodies: Array) -> None:
-        self.box = box
-        self.bodies = bodies
-        self.halves: tuple[_Part, _Part] | None = None
-        self.axis, self.middle = 0, 0.0
+    box: Box
+    bodies: Array  # The indices of those that touch the box.
+    halves: "tuple[_Node, ...]" = ()
+    axis: int = 0
+    middle: float = 0.0
 
 
 class Tiling:
     def __init__(self, bodies: list[Body], rows: Array) -> None:
         """`rows` holds the bodies' boxes."""
         self._bodies, self._rows = bodies, rows
-        self._cells: dict[Cell, _Part] = {}
+        # A power of two, so that borders stay where they are when the level grows.
+        half = 2.0 ** ceil(log2(abs(rows).max(initial=0) - _CENTRE + 1))
+        box = widened((_CENTRE,) * 6, half)
+        self._root = self._recent = _Node(box, touching(rows, box))
         self._tiles: dict[Box, Tile] = {}
-        self._cached_triangles = 0
         self._in_use: dict[Box, Tile] = {}  # Those that may hold prepared triangles, oldest first.
-        self.tiles_built = 0
+        self._cached_triangles = self.tiles_built = 0
 
     def tiles_in(self, box: Box) -> list[Tile]:
-        tiles, waiting = [], [self._cell(cell) for cell in cells_in(box)]
+        tiles, waiting = [], [self._root]
         while waiting:
-            part = waiting.pop()
-            while part.halves:
-                lower, upper = part.halves
-                if box[part.axis] > part.middle:
-                    part = upper
-                else:
-                    if box[part.axis + 3] > part.middle:
-                        waiting.append(upper)
-                    part = lower
-            if (tile := self._tile(part)) is not None:
+            node = waiting.pop()
+            if not node.halves and (tile := self._tile(node)):
                 tiles.append(tile)
-            elif part.halves:
-                waiting.append(part)
+            if node.halves and box[node.axis] <= node.middle:
+                waiting.append(node.halves[0])
+            if node.halves and box[node.axis + 3] > node.middle:
+                waiting.append(node.halves[1])
         return tiles
 
-    def tiles_along(
-        self, cell: Cell, origin: Vec3, direction: Vec3, start: float, end: float
-    ) -> Iterator[tuple[Tile, float, float]]:
-        """The tiles that a ray crosses within a cell, nearest first, with where it enters and leaves each."""
-        waiting = [(self._cell(cell), start, end)]
-        while waiting:
-            part, start, end = waiting.pop()
-            while part.halves:
-                at, pace = origin[part.axis] - part.middle, direction[part.axis]
-                lower, upper = part.halves
-                first, last = upper if at + pace * start > 0 else lower, upper if at + pace * end > 0 else lower
-                if first is not last:
-                    waiting.append((last, -at / pace, end))
-                    end = -at / pace
-                part = first
-            if (tile := self._tile(part)) is not None:
-                yield tile, start, end
-            elif part.halves:
-                waiting.append((part, start, end))
+    def next_tile(self, origin: Vec3, direction: Vec3, start: float, end: float) -> tuple[Tile | None, float]:
+        """The tile that a ray is in just after `start`, and where it leaves that. None is empty space."""
+        (x, y, z), (x0, y0, z0, x1, y1, z1), far = origin, self._recent.box, end * hypot(*direction)
+        is_within = x0 + far < x < x1 - far and y0 + far < y < y1 - far and z0 + far < z < z1 - far
+        node, tile = self._recent if is_within else self._root, None
+        while node.halves or (not (tile := self._tile(node)) and node.halves):
+            offset, pace = node.middle - origin[node.axis], direction[node.axis]
+            is_upper = offset < 0.0 if not pace else (pace > 0.0) == (offset / pace <= start)
+            if pace and start < offset / pace < end:
+                end = offset / pace
+            node = node.halves[1 if is_upper else 0]
+        self._recent = node
+        return tile, end
 
     def adopt(self, previous: "Tiling", changed: Array) -> None:
         """Takes over the tiles that touch none of the boxes in `changed`."""
@@ -87,66 +76,56 @@ class Tiling:
                 self._keep(box, tile)
         self._in_use = {box: tile for box, tile in previous._in_use.items() if box in self._tiles}
 
-    def _cell(self, cell: Cell) -> _Part:
-        part = self._cells.get(cell)
-        if part is None:
-            box = cell_box(cell)
-            part = self._cells[cell] = _Part(box, touching(self._rows, widened(box, 1e-4)))
-        return part
-
-    def _tile(self, part: _Part) -> Tile | None:
-        """None if the part is empty, or holds so much that it has now been halved."""
-        tile = self._in_use.get(part.box)
-        if tile is None and len(part.bodies):
-            tile = self._tiles[part.box] if part.box in self._tiles else self._build(part)
-            if tile is not None:
-                self._use(part.box, tile)
+    def _tile(self, node: _Node) -> Tile | None:
+        """None if the node is empty, or holds so much that it has now been halved."""
+        tile = self._in_use.get(node.box)
+        if tile is None and len(node.bodies) and (tile := self._tiles.get(node.box) or self._build(node)):
+            self._use(node.box, tile)
         return tile
 
     def _use(self, box: Box, tile: Tile) -> None:
         """Forgets in batches. Freeing as fast as making would put off the garbage collector until its job was long."""
-        prepared = sum(each.prepared_count for each in self._in_use.values())
+        prepared = sum(len(each.prepared) for each in self._in_use.values())
         if prepared > _MOST_PREPARED or len(self._in_use) > _MOST_IN_USE:
             for old in list(self._in_use)[: len(self._in_use) // 4 + 1]:
-                self._in_use.pop(old).forget_prepared()
+                self._in_use.pop(old).prepared.clear()
         self._in_use[box] = tile
 
-    def _build(self, part: _Part) -> Tile | None:
-        may_halve = part.box[4] - part.box[1] > _NARROWEST
-        if may_halve and len(part.bodies) > _MOST_BODIES:
-            self._halve(part)
+    def _build(self, node: _Node) -> Tile | None:
+        width = node.box[4] - node.box[1]
+        allowance = 1 if width > _NARROW else 3 if width > _NARROWEST else inf
+        if width > _WIDEST or len(node.bodies) > _MOST_BODIES * allowance:
+            self._halve(node)
             return None
-        contents, count, box = [], 0, widened(part.box, 1e-4)
-        for index in part.bodies.tolist():
+        contents, count, box = [], 0, widened(node.box, 1e-4)
+        for index in node.bodies.tolist():
             body = self._bodies[index]
             if len(indices := body.indices_near(box)):
                 contents.append((body, indices))
                 count += len(indices)
-                if may_halve and count > _MOST_TRIANGLES:
-                    self._halve(part)
+                if count > _MOST_TRIANGLES * allowance:
+                    self._halve(node)
                     return None
         if not contents:
-            part.bodies = np.empty(0, int)
+            node.bodies = node.bodies[:0]
             return None
         self.tiles_built += 1
-        self._keep(part.box, tile := Tile(part.box, contents))
+        self._keep(node.box, tile := Tile(node.box, contents))
         return tile
 
-    def _halve(self, part: _Part) -> None:
+    def _halve(self, node: _Node) -> None:
         """Tiles are kept taller than wide, as a player is."""
-        x0, y0, z0, x1, y1, z1 = part.box
+        x0, y0, z0, x1, y1, z1 = node.box
         sizes = [x1 - x0, y1 - y0, (z1 - z0) / 2]
-        axis = part.axis = sizes.index(max(sizes))
-        part.middle = (part.box[axis] + part.box[axis + 3]) / 2
-        rows, halves = self._rows.take(part.bodies, axis=1), []
+        axis = node.axis = sizes.index(max(sizes))
+        node.middle = (node.box[axis] + node.box[axis + 3]) / 2
+        rows = self._rows.take(node.bodies, axis=1)
         for side in (axis + 3, axis):
-            x0, y0, z0, x1, y1, z1 = (part.middle if i == side else limit for i, limit in enumerate(part.box))
-            box = (x0, y0, z0, x1, y1, z1)
-            halves.append(_Part(box, part.bodies[touching(rows, widened(box, 1e-4))]))
-        part.halves = (halves[0], halves[1])
+            box = cast(Box, (*node.box[:side], node.middle, *node.box[side + 1 :]))
+            node.halves += (_Node(box, node.bodies[touching(rows, widened(box, 1e-4))]),)
 
     def _keep(self, box: Box, tile: Tile) -> None:
         while self._cached_triangles > _MOST_CACHED_TRIANGLES:
-            self._cached_triangles -= _TILE_OVERHEAD + len(self._tiles.pop(next(iter(self._tiles))))
+            self._cached_triangles -= _TILE_OVERHEAD + self._tiles.pop(next(iter(self._tiles))).size
         self._tiles[box] = tile
-        self._cached_triangles += _TILE_OVERHEAD + len(tile)
+        self._cached_triangles += _TILE_OVERHEAD + tile.size

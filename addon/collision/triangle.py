@@ -1,4 +1,4 @@
-"""Exact questions about one triangle, in Python floats.
+"""Exact queries on one triangle, in Python floats.
 
 This is the inner loop, so arithmetic is spelled out, and floats meet only floats, for which Python has a quick path.
 """
@@ -23,9 +23,9 @@ class Triangle:
         ax, ay, az, bx, by, bz, cx, cy, cz = self.corners = tuple(corners)
         self.body = body
         self.index = index  # In the mesh of its body.
-        self.x_min, self.x_max = _span(ax, bx, cx)
-        self.y_min, self.y_max = _span(ay, by, cy)
-        self.z_min, self.z_max = _span(az, bz, cz)
+        self.x_min, _, self.x_max = sorted((ax, bx, cx))
+        self.y_min, _, self.y_max = sorted((ay, by, cy))
+        self.z_min, _, self.z_max = sorted((az, bz, cz))
         ux, uy, uz, vx, vy, vz = bx - ax, by - ay, bz - az, cx - ax, cy - ay, cz - az
         self.edges = ((ax, ay, az, ux, uy, uz), (ax, ay, az, vx, vy, vz), (bx, by, bz, cx - bx, cy - by, cz - bz))
         nx, ny, nz = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
@@ -81,7 +81,10 @@ class Triangle:
                 side, z = (
                     (at_low, low) if (at_low <= at_high if at_low > 0.0 else at_low >= at_high) else (at_high, high)
                 )
-                if self.covers(x, y, z):
+                ax, ay, az, sx, sy, sz, tx, ty, tz = self.barycentric  # `covers`, without the cost of a call.
+                ax, ay, az = x - ax, y - ay, z - az
+                s = ax * sx + ay * sy + az * sz
+                if s >= _LEAST_SHARE and (t := ax * tx + ay * ty + az * tz) >= _LEAST_SHARE and s + t <= _MOST_SHARE:
                     return (side, nx, ny, nz, z) if side > 0.0 else (-side, -nx, -ny, -nz, z)
             elif self.covers(x, y, low + (high - low) * at_low / (at_low - at_high) if at_low != at_high else low):
                 side, z = (at_low, low) if abs(at_low) <= abs(at_high) else (at_high, high)
@@ -129,14 +132,11 @@ class Triangle:
         return nx * direction[0] + ny * direction[1] + nz * direction[2]
 
 
-def _span(a: float, b: float, c: float) -> tuple[float, float]:
-    if b < a:
-        a, b = b, a
-    return (c, b) if c < a else (a, c) if c > b else (a, b)
-
-
 class RayHit(NamedTuple):
     distance: float
     point: Vec3
     normal: Vec3  # Of the side that was hit.
     triangle: Triangle
+
+    def precedes(self, other: "RayHit | None") -> bool:
+        return other is None or (self.distance, self.triangle.order) < (other.distance, other.triangle.order)

@@ -1,22 +1,33 @@
 """A level's bodies, with tiles built lazily around whoever asks."""
 
 from collections import Counter
-from collections.abc import Iterable
-from math import inf
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from math import hypot, inf
+from operator import attrgetter
+from typing import cast
 
 import numpy as np
 
 from ..arrays import Array
-from ..vectors import Vec3
+from ..vectors import Vec3, add_scaled
 from .body import Body, Mesh
-from .boxes import Box, box_rows, place_boxes, touching
-from .grid import box_along, stretches
-from .tile import Selection, Tile
+from .boxes import Box, box_rows, clip_ray, place_boxes, touching, widened
+from .tile import Tile
 from .tiling import Tiling
 from .triangle import RayHit, Triangle
 
 EVERY_LAYER = 2**32 - 1
 _MOVING_STRETCH = 4.0  # Metres of a ray for which the moving triangles are placed at a time.
+_SHORT_RAY = 2.0  # Quicker to follow than to clip.
+_NextTile = Callable[[Vec3, Vec3, float, float], tuple[Tile | None, float]]
+_ORDER = attrgetter("order")
+
+
+class Selection(list[Triangle]):
+    def all(self) -> list[Triangle]:
+        """For scripts that call `world.select(box).all()`."""
+        return self
 
 
 class World:
@@ -29,8 +40,7 @@ class World:
         if previous:
             self._tiling.adopt(previous._tiling, changed)
         self._box = _box_around(self._rows)
-        self.low: Vec3 = self._box[:3]
-        self.high: Vec3 = self._box[3:]
+        self.low, self.high = self._box[:3], self._box[3:]
         self.lowest = self._lowest_point()
 
     @property
@@ -45,13 +55,18 @@ class World:
             self.lowest = min(self.lowest, float(self._moving_rows[2].min()))
 
     def moving_in(self, low: Array, high: Array) -> list[Body]:
-        return self._moving_in((*low, *high))
+        return [self.moving[index] for index in touching(self._moving_rows, (*low, *high))] if self.moving else []
 
-    def select(self, box: Box) -> Selection:
+    def tiles_in(self, box: Box) -> list[Tile]:
         tiles = self._tiling.tiles_in(box)
         if self.moving and (tile := self._moving_tile(box)):
             tiles.append(tile)
-        return Selection(tiles, box)
+        return tiles
+
+    def select(self, box: Box) -> Selection:
+        """At least the triangles that touch a box, in their fixed order."""
+        x0, y0, z0, x1, y1, z1 = box
+        return Selection(self.near((x0 + x1) / 2, (y0 + y1) / 2, z0, z1, hypot(x1 - x0, y1 - y0) / 2))
 
     def bodies_in(self, low: Array, high: Array) -> list[Body]:
         """Fixed or moving, those whose boxes touch a box."""
@@ -59,25 +74,24 @@ class World:
         return [self.bodies[index] for index in fixed] + self.moving_in(low, high)
 
     def near(self, x: float, y: float, low: float, high: float, reach: float) -> list[Triangle]:
-        """At least the triangles that touch an upright cylinder, in their fixed order."""
-        return self.select((x - reach, y - reach, low, x + reach, y + reach, high)).all()
+        """At least the triangles within reach of an upright segment, in their fixed order."""
+        found = []
+        for tile in self.tiles_in((x - reach, y - reach, low - reach, x + reach, y + reach, high + reach)):
+            found += tile.near(x, y, low, high, reach)
+        found.sort(key=_ORDER)
+        # A triangle that crosses a border is in each of its tiles.
+        return found[:1] + [each for before, each in pairwise(found) if each.order != before.order]
 
     def ray(
         self, origin: Vec3, direction: Vec3, length: float = inf, mask: int = EVERY_LAYER, excluded: int = 0
     ) -> RayHit | None:
         """The first hit along a unit direction."""
-        fixed = self._ray_on_tiles(origin, direction, length, mask, excluded)
-        if not self.moving:
-            return fixed
-        reach = fixed.distance if fixed else length
-        for _, start, last in stretches(origin, direction, reach, _box_around(self._moving_rows)):
-            while start < last:
-                end = min(last, start + _MOVING_STRETCH)
-                tile = self._moving_tile(box_along(origin, direction, start, end))
-                if tile and (hit := tile.ray(origin, direction, start, end, mask, excluded)):
-                    return hit
-                start = end
-        return fixed
+        first = _cast(self._tiling.next_tile, self._box, origin, direction, length, mask, excluded)
+        if self.moving:
+            bounds, length = _box_around(self._moving_rows), first.distance if first else length
+            hit = _cast(self._next_moving_tile, bounds, origin, direction, length, mask, excluded)
+            first = hit if hit and hit.precedes(first) else first
+        return first
 
     def nearest_bodies(self, point: Vec3, count: int) -> list[Body]:
         if len(self.bodies) <= count:
@@ -85,30 +99,35 @@ class World:
         distances = np.linalg.norm(np.clip(point, self._rows[:3].T, -self._rows[3:].T) - point, axis=1)
         return [self.bodies[index] for index in np.argpartition(distances, count)[:count]]
 
-    def _moving_in(self, box: Box) -> list[Body]:
-        return [self.moving[index] for index in touching(self._moving_rows, box)] if self.moving else []
-
     def _moving_tile(self, box: Box) -> Tile | None:
-        bodies = self._moving_in(box)
+        bodies = [self.moving[index] for index in touching(self._moving_rows, box)]
         return Tile(box, [(body, body.indices_near(box)) for body in bodies]) if bodies else None
 
-    def _ray_on_tiles(self, origin: Vec3, direction: Vec3, length: float, mask: int, excluded: int) -> RayHit | None:
-        for cell, enter, leave in stretches(origin, direction, length, self._box):
-            for tile, start, end in self._tiling.tiles_along(cell, origin, direction, enter, leave):
-                if hit := tile.ray(origin, direction, start, min(length, end + 1e-6), mask, excluded):
-                    return hit
-        return None
+    def _next_moving_tile(self, origin: Vec3, direction: Vec3, start: float, end: float) -> tuple[Tile | None, float]:
+        end = min(end, start + _MOVING_STRETCH)
+        a, b = add_scaled(origin, direction, start), add_scaled(origin, direction, end)
+        return self._moving_tile(widened(cast(Box, (*map(min, a, b), *map(max, a, b))), 1e-5)), end
 
     def _lowest_point(self) -> float:
-        if not self.bodies:
-            return 0.0
-        bottoms = self._rows[2]
-        lowest = self.bodies[int(bottoms.argmin())].lowest
-        lower = np.flatnonzero(bottoms < lowest - 1e-6)
-        for index in lower[bottoms[lower].argsort()]:
-            if bottoms[index] < lowest - 1e-6:
-                lowest = min(lowest, self.bodies[index].lowest)
+        lowest, bottoms = inf if self.bodies else 0.0, self._rows[2]
+        for index in bottoms.argsort(kind="stable"):
+            if bottoms[index] >= lowest - 1e-6:
+                break
+            lowest = min(lowest, self.bodies[index].lowest)
         return lowest
+
+
+def _cast(
+    next_tile: _NextTile, bounds: Box, origin: Vec3, direction: Vec3, length: float, mask: int, excluded: int
+) -> RayHit | None:
+    start, last = clip_ray(origin, direction, length, bounds) if length > _SHORT_RAY else (0.0, length)
+    while start <= last and any(direction):
+        tile, end = next_tile(origin, direction, start, last)
+        hit = tile.ray(origin, direction, start, min(length, end + 1e-6), mask, excluded) if tile else None
+        if hit or end >= last:
+            return hit
+        start = end
+    return None
 
 
 def _boxes(bodies: list[Body]) -> Array:
@@ -127,13 +146,8 @@ def _box_around(rows: Array) -> Box:
 
 def _compare(bodies: list[Body], previous: World) -> tuple[Array, Array]:
     """The boxes of the bodies, and those of the bodies that only one of the two worlds has."""
-    old = previous.bodies
-    if len(bodies) == len(old):  # An edit leaves most bodies in their places.
-        places: Array = np.arange(len(old))
-        places[[index for index, body in enumerate(bodies) if body is not old[index]]] = -1
-    else:
-        place_of = {body: index for index, body in enumerate(old)}
-        places = np.array([place_of.get(body, -1) for body in bodies], dtype=int)
+    old, place_of = previous.bodies, {body: index for index, body in enumerate(previous.bodies)}
+    places = np.array([place_of.get(body, -1) for body in bodies], dtype=int)
     kept = np.zeros(len(old) + 1, dtype=bool)
     kept[places] = True
     added, removed = np.flatnonzero(places < 0), np.flatnonzero(~kept[:-1])

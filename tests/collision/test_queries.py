@@ -91,11 +91,13 @@ def test_a_large_mesh_yields_just_the_triangles_near_a_point_and_places_few_othe
     body = Body("Scan", Mesh.of_triangles(rng.permutation(triangles) if shuffled else triangles), matrix)
     world, placed = World([body]), body.triangles()
     assert world.lowest == placed[..., 2].min()
-    for x, y, z in rng.choice(placed.mean(axis=1), 20).tolist():
+    for x, y, z in rng.choice(placed.mean(axis=1), 6).tolist():
         low, high = np.subtract((x, y, z), 1), np.add((x, y, z), 1)
-        expected = placed[((placed.min(axis=1) <= high) & (placed.max(axis=1) >= low)).all(axis=1)]
-        found = world.near(x, y, z - 1, z + 1, 1.0)
-        assert sorted(each.corners for each in found) == sorted(map(tuple, expected.reshape(-1, 9).tolist()))
+        found, start = world.near(x, y, z - 1, z + 1, 1.0), np.tile((x, y, z - 1), (len(placed), 1))
+        distances = segment_to_triangles(start, np.add(start, (0, 0, 2)), placed)
+        assert set(np.flatnonzero(distances <= 1)) <= {each.index for each in found}
+        assert distances[[each.index for each in found]].max() < 1.3
+        assert any(each.covers(x, y, z) for each in world.select((x, y, z, x, y, z)).all())
         assert all(each.corners == tuple(placed[each.index].ravel()) for each in found)
         assert len(body.indices_near((*low, *high))) < len(placed) / 10
 

@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...arrays import Array
-from ...collision.body import boxes_touch, place_boxes
+from ...collision.boxes import boxes_touch, place_boxes
 from ..transforms import world_matrix
 from .names import naming_of, without_copy_number
 
