@@ -5,16 +5,8 @@ import bpy
 from . import audit, keys, level, presets, routes, scenery, walk, weather
 from .unloading import is_registered, unload
 
-_CLASSES: tuple[type, ...] = (
-    *walk.CLASSES,
-    *routes.CLASSES,
-    *presets.CLASSES,
-    *level.CLASSES,
-    *keys.CLASSES,
-    *audit.CLASSES,
-    *weather.CLASSES,
-    *scenery.CLASSES,
-)
+_MODULES = (walk, routes, presets, level, keys, audit, weather, scenery)
+_CLASSES: list[type] = [each for module in _MODULES for each in module.CLASSES]
 
 
 def register() -> None:

@@ -65,7 +65,7 @@ class FOOTFALL_OT_spawn_add(Adding, Operator):
                 last = last_walk(scene)
                 end = last.end if last and last.end and has_floor(last.end.position, level, settings) else None
                 with suppress(InputError):
-                    start = end or choose_start("VIEW", scene, view, level, settings, None)
+                    start = end or choose_start("VIEW", view, level, settings, None)
                     self.report({"INFO"}, "There is no floor under the 3D cursor, so the marker went where one is")
                     return Vector(start.position) / level.scale, start.heading
         return scene.cursor.location, 0.0

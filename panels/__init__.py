@@ -6,17 +6,8 @@ from ..addon.blender.preferences import FootfallPreferences
 from ..addon.blender.registration import registration
 from . import audit, collision, debugging, groups, keys, main, menus, routes, scenery, weather
 
-_CLASSES = (
-    *main.CLASSES,
-    *groups.CLASSES,
-    *keys.CLASSES,
-    *audit.CLASSES,
-    *collision.CLASSES,
-    *weather.CLASSES,
-    *scenery.CLASSES,
-    *routes.CLASSES,
-    *debugging.CLASSES,
-)
+_MODULES = (main, groups, keys, audit, collision, weather, scenery, routes, debugging)  # In the sidebar's order.
+_CLASSES = [each for module in _MODULES for each in module.CLASSES]
 
 
 def _draw_preferences(self: FootfallPreferences, context: Context) -> None:

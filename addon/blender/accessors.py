@@ -18,7 +18,6 @@ if TYPE_CHECKING:
         """The settings that have a unit or are layers, as `panel_values` converts them."""
 
     class WindowProperties(WindowManager):
-        footfall_show_collision: bool
         footfall_show_trail: bool
 
     class SceneProperties(Settings, PropertyGroup):

@@ -9,7 +9,7 @@ from bpy.types import Context, Scene, SpaceView3D, WindowManager
 from .. import figures
 from ..errors import InputError
 from ..vectors import UP, add_scaled
-from .accessors import properties_of
+from .accessors import properties_of, window_properties
 from .gpu.space import draw_lines, in_metres, redraw_viewports
 from .markers import MARKERS
 from .markers.placed import Placed
@@ -18,7 +18,6 @@ from .scene_settings import read_settings
 from .units import metres_per_unit
 from .walk.session import last_walk, running_session
 
-_SHOW_TRAIL = "footfall_show_trail"
 _TRAIL_COLOUR = (1, 0.85, 0.1)
 _MOST_TRAIL_POINTS = 5000
 
@@ -26,7 +25,7 @@ _MOST_TRAIL_POINTS = 5000
 def _draw() -> None:
     context = bpy.context
     viewport = cast(SpaceView3D, context.space_data)
-    if viewport.overlay.show_overlays and getattr(context.window_manager, _SHOW_TRAIL):
+    if viewport.overlay.show_overlays and window_properties(context).footfall_show_trail:
         _draw_trail(context.scene)
     if viewport.overlay.show_overlays and running_session() is None:
         with suppress(InputError):  # The panel says what is wrong with the settings.
@@ -55,5 +54,5 @@ _SWITCH = bpy.props.BoolProperty(
     name="Show Trail", description="Draw the path of the last walk", update=lambda _, __: redraw_viewports()
 )
 register, unregister = registration(
-    properties=[(WindowManager, _SHOW_TRAIL, _SWITCH)], draw_handlers=[(_draw, "POST_VIEW")]
+    properties=[(WindowManager, "footfall_show_trail", _SWITCH)], draw_handlers=[(_draw, "POST_VIEW")]
 )

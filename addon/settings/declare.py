@@ -54,15 +54,8 @@ class Group:
     def integer(self, default: int, unit: Unit, low: int, high: int, label: str, description: str) -> int:
         return self._declare("integer", default, label, description, unit=unit, low=low, high=high)
 
-    def vector(
-        self, default: tuple[float, float, float], unit: Unit, low: float, high: float, label: str, description: str
-    ) -> tuple[float, float, float]:
+    def vector(self, default: T, unit: Unit, low: float, high: float, label: str, description: str) -> T:
         return self._declare("vector", default, label, description, unit=unit, low=low, high=high)
-
-    def pair(
-        self, default: tuple[float, float], low: float, high: float, label: str, description: str
-    ) -> tuple[float, float]:
-        return self._declare("vector", default, label, description, low=low, high=high)
 
     def path(self, label: str, description: str) -> str:
         return self._declare("path", "", label, description)

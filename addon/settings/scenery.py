@@ -15,12 +15,12 @@ class Scenery:
     )
     wall_height: float = ROOMS.number(3, "m", 0.01, 10_000, "Height", "The height of new walls")
     wall_image: str = ROOMS.path("Wall Image", "The image on new walls. A checker if left empty")
-    wall_repeats: tuple[float, float] = ROOMS.pair(
-        (3.0, 1.0), 0.001, 10_000, "Wall Repeats", "How often the image repeats along a wall, and up it"
+    wall_repeats: tuple[float, float] = ROOMS.vector(
+        (3.0, 1.0), "", 0.001, 10_000, "Wall Repeats", "How often the image repeats along a wall, and up it"
     )
     floor_image: str = ROOMS.path("Floor Image", "The image on new floors. A checker if left empty")
-    floor_repeats: tuple[float, float] = ROOMS.pair(
-        (10.0, 10.0), 0.001, 10_000, "Floor Repeats", "How often the image repeats along X, and along Y"
+    floor_repeats: tuple[float, float] = ROOMS.vector(
+        (10.0, 10.0), "", 0.001, 10_000, "Floor Repeats", "How often the image repeats along X, and along Y"
     )
 
     sky_path: str = SKY_BOX.path("Images", "The folder of the six images, or any one of them")

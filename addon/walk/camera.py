@@ -3,6 +3,7 @@
 from ..cameras.chase import Chase
 from ..motion.character import Character
 from ..motion.eye import FirstPersonCamera, Viewpoint
+from ..motion.modes.helicopter import CRAFT
 from ..motion.route import RouteStep
 from ..settings import Settings
 from .modes import MODE_UIS
@@ -17,12 +18,13 @@ class PlayerCamera:
     def follow(self, step: RouteStep) -> bool:
         """Call it after the player has played the step. Returns whether the view cuts, and does not travel."""
         tick, settings = self._player.last, self._player.settings
-        position, heading = tick.state.position, MODE_UIS[tick.state.mode].chase_heading(tick.state)
-        cut = bool(step.teleport or tick.respawn) or (self.chase is None) != (heading is None)
+        is_chased, craft = MODE_UIS[tick.state.mode].has_chase_camera, CRAFT.get(tick.state)
+        position, heading = tick.state.position, (craft or step.command).heading
+        cut = bool(step.teleport or tick.respawn) or is_chased != (self.chase is not None)
         self.eye.advance(tick, settings, cut)
         if cut:
-            self.chase = None if heading is None else Chase(position, heading)
-        if self.chase and heading is not None:
+            self.chase = Chase(position, heading) if is_chased else None
+        if self.chase:
             self.chase.follow(position, heading, settings)
         return cut
 

@@ -9,7 +9,7 @@ from ..motion.modes.flight_model import Bumped, Craft
 from ..motion.modes.helicopter import CRAFT
 from ..motion.modes.landing import LandingSite, site_below
 from ..motion.motor.hull import Hull
-from ..motion.state import Command, PlayerState
+from ..motion.state import Command
 from ..settings.keys import KEY_LABELS
 from ..vectors import UP, Vec3, add_scaled
 
@@ -24,12 +24,13 @@ class Line(NamedTuple):
 
 
 class ModeUI:
-    """On foot. Other modes override what differs. A walk makes a new one when the mode changes, and after a cut."""
+    """On foot. Other modes override what differs. A walk makes a new one after a cut or a change."""
 
     chosen_as = "walk"  # The `Command.mode` under which the player gets into this mode.
     scheme = "walk"  # A key of `controls.schemes.SCHEMES`.
     has_abilities = True
-    has_debug_camera = True
+    has_chase_camera = False  # Else the view is first-person, and there is a debug camera.
+    steering: tuple[Hint, ...] = (("{all}", "Move"),)  # The fields are the move keys' labels.
     swap = ("helicopter", "Helicopter")  # The mode that the swap key chooses, and its hint.
 
     def __init__(self, player: Character, inputs: Inputs) -> None:
@@ -43,16 +44,6 @@ class ModeUI:
             offered.heading, (intent.right, intent.forward), intent.run, intent.crouch, intent.jump, offered.pitch,
             offered.fly, intent.rise if offered.fly else 0.0, offered.push,
         )  # fmt: skip
-
-    @staticmethod
-    def steering_hints(move_keys: list[str]) -> list[Hint]:
-        """`move_keys` are forward, left, backward and right."""
-        return [(_joined(move_keys), "Move")]
-
-    @staticmethod
-    def chase_heading(state: PlayerState) -> float | None:
-        """The heading that a chase camera follows, or None for a view through the player's eyes."""
-        return None
 
     def after_tick(self) -> None:
         pass
@@ -89,15 +80,12 @@ class FlyUI(ModeUI):
 class ClassicUI(ModeUI):
     chosen_as = scheme = "classic"
     has_abilities = False
+    steering = (("{all}, Arrows", "Move"),)
 
     @staticmethod
     def command(inputs: Inputs, offered: Command) -> Command:
         intent = inputs.take_intent()
         return Command(offered.heading, (intent.right, intent.forward), pitch=offered.pitch, mode="classic")
-
-    @staticmethod
-    def steering_hints(move_keys: list[str]) -> list[Hint]:
-        return [(f"{_joined(move_keys)}, Arrows", "Move")]
 
     def status(self, speed: float, frame_rate: float) -> list[Line]:
         return [Line(f"{speed:.1f} m/s   Classic walk   {frame_rate:.0f} fps")]
@@ -105,7 +93,8 @@ class ClassicUI(ModeUI):
 
 class HelicopterUI(ModeUI):
     chosen_as = scheme = "helicopter"
-    has_abilities = has_debug_camera = False
+    has_abilities, has_chase_camera = False, True
+    steering = (("Mouse", "Turn, Speed"), ("{forward} {backward}", "Climb, Sink"), ("{left} {right}", "Sideways"))
     swap = ("walk", "Get Out")
 
     def __init__(self, player: Character, inputs: Inputs) -> None:
@@ -114,7 +103,7 @@ class HelicopterUI(ModeUI):
         self._was_landed = self.craft.landed
         self._since_survey = inf
         # The survey has a hull of its own, since its tall neighbourhood would slow the one that flies.
-        self._motor, self._hull = player.motor, Hull(player.motor.world, player.settings)
+        self._hull = Hull(player.motor.world, player.settings)
 
     @property
     def craft(self) -> Craft:
@@ -128,15 +117,6 @@ class HelicopterUI(ModeUI):
         move, lift = (intent.right, forward), intent.forward or intent.rise
         return Command(offered.heading, move, rise=lift, mode="helicopter", turn=turn, wind=offered.wind)
 
-    @staticmethod
-    def steering_hints(move_keys: list[str]) -> list[Hint]:
-        climb, sideways = " ".join(move_keys[::2]), " ".join(move_keys[1::2])
-        return [("Mouse", "Turn, Speed"), (climb, "Climb, Sink"), (sideways, "Sideways")]
-
-    @staticmethod
-    def chase_heading(state: PlayerState) -> float | None:
-        return craft.heading if (craft := CRAFT.get(state)) else None
-
     def after_tick(self) -> None:
         craft, look = self.craft, self._inputs.look
         look.heading, look.pitch = craft.heading, 0.0
@@ -147,10 +127,7 @@ class HelicopterUI(ModeUI):
 
     def after_frame(self) -> None:
         if self._since_survey >= _SURVEY_SECONDS:
-            motor = self._player.motor
-            if motor is not self._motor:
-                self._motor, self._hull = motor, Hull(motor.world, motor.settings)
-            self.site, self._since_survey = site_below(motor, self._hull, self._player.state.position), 0.0
+            self.site, self._since_survey = site_below(self._player.motor, self._hull, self._player.state.position), 0.0
 
     def head_position(self, eye: Vec3) -> Vec3:
         return add_scaled(self._player.state.position, UP, self._player.settings.rotor_radius / 3)
@@ -178,7 +155,3 @@ MODE_UIS: dict[str, type[ModeUI]] = {
     "classic": ClassicUI,
     "helicopter": HelicopterUI,
 }
-
-
-def _joined(keys: list[str]) -> str:
-    return ("" if max(map(len, keys)) == 1 else " ").join(keys)

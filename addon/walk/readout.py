@@ -33,7 +33,8 @@ def display_lines(walk: Walk, frame_rate: float = 0.0) -> list[Line]:
 
 def key_hints(settings: Settings, mode: str = "walk") -> list[Hint]:
     ui = MODE_UIS[mode]
-    move_keys = (settings.forward_key, settings.left_key, settings.backward_key, settings.right_key)
+    labels = {way: KEY_LABELS[getattr(settings, f"{way}_key")] for way in ("forward", "left", "backward", "right")}
+    labels["all"] = ("" if max(map(len, labels.values())) == 1 else " ").join(labels.values())
     actions = [
         (True, settings.menu_key, "Menu"),
         (ui.has_abilities and settings.use_run, settings.run_key, "Walk" if settings.use_run_default else "Run"),
@@ -44,12 +45,12 @@ def key_hints(settings: Settings, mode: str = "walk") -> list[Hint]:
         (ui.has_abilities, settings.fly_key, "Fly"),
         (True, settings.select_key, "Select Blocker"),
         (True, settings.swap_key, ui.swap[1]),
-        (ui.has_debug_camera, settings.debug_camera_key, "Debug Camera"),
+        (not ui.has_chase_camera, settings.debug_camera_key, "Debug Camera"),
     ]
     return [
         ("Esc", "Leave"),
         ("Enter", "Keep View"),
-        *ui.steering_hints([KEY_LABELS[key] for key in move_keys]),
+        *((keys.format(**labels), action) for keys, action in ui.steering),
         *((KEY_LABELS[key], action) for shown, key, action in actions if shown),
     ]
 

@@ -123,7 +123,7 @@ class Walk:
 
     @property
     def debug_camera(self) -> Orbit | None:
-        return self.orbit if self.mode_ui.has_debug_camera else None
+        return None if self.mode_ui.has_chase_camera else self.orbit
 
     @property
     def is_playing(self) -> bool:
@@ -260,7 +260,7 @@ class Walk:
         if step.moved:
             self._triggers = Triggers(self.level.triggers)
         cut = self.camera.follow(step)
-        if cut or state.mode != before.mode:
+        if cut or step.changes or step.moved or state.mode != before.mode:
             self.mode_ui = MODE_UIS[state.mode](self.player, self.inputs)
         self.mode_ui.after_tick()
         travelled = add_scaled(subtract(state.position, before.position), state.carried, -self.player.motor.dt)

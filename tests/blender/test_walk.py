@@ -136,13 +136,11 @@ def test_every_mode_has_an_entry_that_names_a_choice_and_a_control_scheme():
 
 def test_one_entry_gives_a_mode_its_input_line_and_hints(walk, monkeypatch):
     class Diving(ModeUI):
+        steering = (("{forward}", "Dive"),)
+
         @staticmethod
         def command(inputs, offered):
             return offered._replace(rise=-inputs.take_intent().forward)
-
-        @staticmethod
-        def steering_hints(move_keys):
-            return [(move_keys[0], "Dive")]
 
         def status(self, speed, frame_rate):
             return [Line("Diving")]

@@ -91,7 +91,7 @@ class Session:
             start = Start(start.spawn, start.steps[0].command.heading if start.steps else 0.0)
         elif isinstance(start, str):
             last = last_walk(scene)
-            start = choose_start(start, scene, viewport_of(context).region_3d, stage.level, settings, last and last.end)
+            start = choose_start(start, viewport_of(context).region_3d, stage.level, settings, last and last.end)
         if camera:
             start = replace(start, pitch=pitch_of(camera))
         runtime[Gamepads].read()  # The first reading loads SDL, which the walk's clock should not count.

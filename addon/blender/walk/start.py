@@ -1,8 +1,8 @@
 """Where a walk begins."""
 
-from math import inf
+from math import dist, inf
 
-from bpy.types import RegionView3D, Scene
+from bpy.types import RegionView3D
 from mathutils import Vector
 
 from ...collision import RayHit
@@ -18,9 +18,7 @@ from ..transforms import heading_and_pitch
 from ..units import to_metres
 
 
-def choose_start(
-    choice: str, scene: Scene, view: RegionView3D, level: Level, settings: Settings, last: Start | None
-) -> Start:
+def choose_start(choice: str, view: RegionView3D, level: Level, settings: Settings, last: Start | None) -> Start:
     if not (level.world.bodies or level.world.moving):
         why = "; the Collision panel lists what was skipped" if level.skipped else ""
         raise InputError(f"Nothing in this scene collides, so there is no floor to walk on{why}")
@@ -46,29 +44,29 @@ def _under_view(view: RegionView3D, level: Level, settings: Settings) -> Start:
     placement = view.view_matrix.inverted()
     forward, up = (placement.to_3x3() @ Vector(axis) for axis in ((0, 0, -1), (0, 1, 0)))
     eye, direction = to_metres(placement.translation, level.scale), to_metres(forward.normalized(), 1.0)
+    pivot, world = to_metres(view.view_location, level.scale), level.world
     if not view.is_perspective:  # An orthographic view has no eye: it sees from outside the level.
-        size = (Vector(level.world.high) - Vector(level.world.low)).length + (
-            Vector(level.world.low) - Vector(eye)
-        ).length
-        eye = add_scaled(eye, direction, -size)
+        eye = add_scaled(eye, direction, -dist(world.high, world.low) - dist(world.low, eye))
     floor = _cast(level, settings, eye, DOWN) if view.is_perspective else None
-    if floor is None and (seen := _cast(level, settings, eye, direction)):
-        is_floor = seen.normal[2] >= flatness_limit(settings.max_ground_angle)
-        floor = (
-            seen
-            if is_floor
-            else _cast(level, settings, add_scaled(seen.point, seen.normal, settings.capsule_radius), DOWN) or seen
-        )
-    floor = floor or _cast(level, settings, add_scaled(to_metres(view.view_location, level.scale), DOWN, -0.01), DOWN)
+    floor = floor or _floor_in_sight(level, settings, eye, direction)
+    floor = floor or _cast(level, settings, add_scaled(pivot, DOWN, -0.01), DOWN)
     heading, pitch = heading_and_pitch(forward, up)
     if floor is None:
-        place = widest_floor(Motor(level.world, settings), to_metres(view.view_location, level.scale))
+        place = widest_floor(Motor(world, settings), pivot)
         if place is None:
             raise InputError("No floor with room for the player was found; look at one, or add a spawn marker")
         return Start(place, heading)
     # From a bird's-eye view the pitch would leave the player staring at their feet.
-    at_eye_level = view.is_perspective and (Vector(eye) - Vector(floor.point)).length < 1.5 * settings.standing_height
+    at_eye_level = view.is_perspective and dist(eye, floor.point) < 1.5 * settings.standing_height
     return Start(floor.point, heading, pitch if at_eye_level else 0.0)
+
+
+def _floor_in_sight(level: Level, settings: Settings, eye: Vec3, direction: Vec3) -> RayHit | None:
+    """The surface in the middle of the view or, if that is a wall, the floor at its foot."""
+    seen = _cast(level, settings, eye, direction)
+    if seen is None or seen.normal[2] >= flatness_limit(settings.max_ground_angle):
+        return seen
+    return _cast(level, settings, add_scaled(seen.point, seen.normal, settings.capsule_radius), DOWN) or seen
 
 
 def _cast(level: Level, settings: Settings, origin: Vec3, direction: Vec3) -> RayHit | None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
 from bpy.types import Scene
@@ -14,9 +13,9 @@ from ...settings import Settings, SettingSpec, specs_of
 from ...settings.derived import JUMP_HEIGHT, STANDING_HEIGHT, capsule_height_for, jump_power_for
 from ...settings.modes import START_MODES
 from ...walk.walk import Walk
-from ..accessors import preferences, properties_of
-from ..properties import write_values
-from ..scene_settings import has_effect, read_settings, require_editable
+from ..accessors import properties_of
+from ..properties import read_values
+from ..scene_settings import has_effect, read_settings, require_editable, write_settings
 from .cameras import external_camera
 from .journal import Edit, Journal
 from .weather_rows import weather_fields
@@ -35,19 +34,16 @@ class Tuning:
 
     def pages(self, move_objects: Field) -> dict[str, list[Field]]:
         walk, specs = self._walk, specs_of(Settings)
-        declared = {
-            name: self._field(spec, partial(self._read, name), partial(self.change, name))
-            for name, spec in specs.items()
-        }
+        declared = {name: self._declared(spec) for name, spec in specs.items()}
         weather = [self._guarded(each) for each in weather_fields(self._scene, self._journal)]
         quick = [
             Field(_MODE, lambda: walk.mode, walk.change_mode),
             *weather[:1],
             move_objects,
-            self._field(STANDING_HEIGHT, lambda: round(walk.settings.standing_height, 6), self._change_height),
+            self._derived(STANDING_HEIGHT, 6, "capsule_height", capsule_height_for),
             *(declared[name] for name in ("capsule_radius", "max_step_height", "max_ground_angle")),
             *(declared[name] for name in ("walk_speed", "run_speed")),
-            self._field(JUMP_HEIGHT, lambda: round(walk.settings.jump_height, 2), self._change_jump_height),
+            self._derived(JUMP_HEIGHT, 2, "jump_power", jump_power_for),
         ]
         pages: dict[str, list[Field]] = {QUICK: quick, **{title: [] for title in _FIRST_PAGES}, "Weather": weather}
         for field in sorted(declared.values(), key=lambda field: field.spec.personal):
@@ -60,7 +56,7 @@ class Tuning:
         scene, spec, walk = self._scene, specs_of(Settings)[name], self._walk
         wanted = replace(walk.settings, **{name: value})
         if spec.personal:
-            _write(preferences(), {name: value})
+            write_settings(scene, wanted, personal_too=True, only=[name])
             walk.change({name: value})
             return
         require_editable(scene)
@@ -68,21 +64,25 @@ class Tuning:
             external_camera(scene, wanted)
         before = read_settings(scene)
         values = {name: value, **_eye_following(walk.settings, wanted)}
-        old = {key: _copied(getattr(properties_of(scene), key)) for key in values}
-        _store(scene, values)
-        self._journal.add(Edit(spec.label, partial(_store, scene, old), partial(_store, scene, values)), merging=True)
+        stored = read_values(properties_of(scene), [specs_of(Settings)[key] for key in values])
+        undo, redo = (partial(write_settings, scene, Settings(**each), only=values) for each in (stored, values))
+        redo()
+        self._journal.add(Edit(spec.label, undo, redo), merging=True)
         after = read_settings(scene)  # A body object overrules the typed size.
         changed = [key for key in specs_of(Settings) if key in values or getattr(before, key) != getattr(after, key)]
         walk.change({key: getattr(after, key) for key in changed})
 
-    def _read(self, name: str) -> Any:
-        return getattr(self._walk.settings, name)
+    def _declared(self, spec: SettingSpec) -> Field:
+        return self._field(spec, lambda: getattr(self._walk.settings, spec.name), partial(self.change, spec.name))
 
-    def _change_height(self, height: float) -> None:
-        self.change("capsule_height", capsule_height_for(height, self._walk.settings))
-
-    def _change_jump_height(self, height: float) -> None:
-        self.change("jump_power", jump_power_for(height, self._walk.settings))
+    def _derived(self, spec: SettingSpec, digits: int, name: str, convert: Callable[[float, Settings], float]) -> Field:
+        """A figure that is stored as the setting `name`."""
+        walk = self._walk
+        return self._field(
+            spec,
+            lambda: round(getattr(walk.settings, spec.name), digits),
+            lambda value: self.change(name, convert(value, walk.settings)),
+        )
 
     def _field(self, spec: SettingSpec, read: Callable[[], Any], write: Callable[[Any], None]) -> Field:
         return self._guarded(Field(spec, read, write, lambda: has_effect(self._scene, self._walk.settings, spec)))
@@ -104,16 +104,3 @@ def _eye_following(before: Settings, after: Settings) -> dict[str, Any]:
         return {}
     x, y, _ = before.camera_position_offset
     return {"camera_position_offset": (x, y, float(f"{before.eye_height(after.standing_height):.6g}"))}
-
-
-def _copied(value: Any) -> Any:
-    return value if isinstance(value, str | int | float) else tuple(value)
-
-
-def _store(scene: Scene, values: dict[str, Any]) -> None:
-    _write(properties_of(scene), values)
-
-
-def _write(holder: Any, values: dict[str, Any]) -> None:
-    if holder:
-        write_values(holder, [specs_of(Settings)[name] for name in values], SimpleNamespace(**values))
