@@ -184,7 +184,7 @@ def test_an_interruption_ends_the_walk_cleanly(gym, interruption):
 def test_an_exception_ends_the_walk_cleanly(gym):
     view = gym.ask("view()")
     gym.start_walk()
-    gym.ask("walk().player.state = walk().state._replace(velocity=None)")
+    gym.ask("walk().player.last = walk().player.last._replace(state=walk().state._replace(velocity=None))")
     gym.wait_for("session() is None")
     gym.key("Escape")  # Closes the error's pop-up.
     assert_ended_cleanly(gym)
