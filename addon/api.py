@@ -11,7 +11,7 @@ from pathlib import Path
 import bpy
 from bpy.types import Scene, ViewLayer
 
-from .. import register, unregister
+from . import blender
 from .audit.input import Budget, Goal
 from .audit.report import Finding, Report
 from .audit.run import Audit
@@ -54,7 +54,7 @@ def open_level(path: str | Path) -> Scene:
     if not bpy.app.background:
         raise InputError("open_level would discard the file that is open in this window; use bpy.context.scene")
     if not hasattr(Scene, "footfall"):  # From pip, where no add-on has been enabled.
-        register()
+        blender.register()
         atexit.register(_unregister_at_exit)
     level_files.open_level(Path(path))
     return bpy.context.scene
@@ -121,7 +121,7 @@ def write_report(path: str | Path, report: Report) -> None:
 def _unregister_at_exit() -> None:
     """bpy 4.5 crashes as Python ends if an add-on is still registered."""
     if hasattr(Scene, "footfall"):
-        unregister()
+        blender.unregister()
 
 
 def _view_layer(scene: Scene) -> ViewLayer:

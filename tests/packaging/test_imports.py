@@ -29,7 +29,7 @@ def test_no_files_import_each_other():
     TopologicalSorter(graph).prepare()  # Raises, and names the circle.
 
 
-def test_only_the_root_imports_inside_a_function():
+def test_imports_are_deferred_only_where_bpy_is_first_loaded():
     functions = [
         (path, node) for path, tree in TREES.items() for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)
     ]
@@ -38,4 +38,5 @@ def test_only_the_root_imports_inside_a_function():
         for path, function in functions
         if any(isinstance(node, ast.Import | ast.ImportFrom) for node in ast.walk(function))
     }
-    assert deferring == {"__init__.py"}
+    # Both load bpy, which the pip package needs before mathutils.
+    assert deferring == {"__init__.py", "addon/collision/tree.py"}
