@@ -3,6 +3,7 @@
 import bpy
 
 from . import audit, keys, level, presets, routes, scenery, walk, weather
+from .shortcut import add_shortcut, remove_shortcut
 from .unloading import is_registered, unload
 
 _MODULES = (walk, routes, presets, level, keys, audit, weather, scenery)
@@ -13,10 +14,10 @@ def register() -> None:
     for each in _CLASSES:
         if not is_registered(each):  # See `unload`.
             bpy.utils.register_class(each)
-    keys.add_shortcut()
+    add_shortcut()
 
 
 def unregister() -> None:
-    keys.remove_shortcut()
+    remove_shortcut()
     for each in reversed(_CLASSES):
         unload(each)

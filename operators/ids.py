@@ -1,6 +1,7 @@
 """Operator ids. Users' scripts and key maps rely on them."""
 
 WALK = "footfall.walk"
+GRAB_CURSOR = "footfall.grab_cursor"
 PRESET_EXPORT = "footfall.preset_export"
 PRESET_IMPORT = "footfall.preset_import"
 PRESET_APPLY = "footfall.preset_apply"

@@ -1,8 +1,7 @@
-"""Rebinding the walk's keys, and the shortcut that starts it."""
+"""Rebinding the walk's keys."""
 
 from typing import TYPE_CHECKING, Any
 
-import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
@@ -13,8 +12,6 @@ from ..addon.settings import Settings, specs_of
 from ..addon.settings.keys import KEY_LABELS, same_key
 from . import ids
 from .reporting import Result
-
-KEYMAP = "3D View"
 
 
 class Rebinding:
@@ -89,19 +86,6 @@ class FOOTFALL_OT_key_layout(Operator):
         for name, key in LAYOUTS[self.keys_layout].items():
             setattr(preferences(), name, key)
         return {"FINISHED"}
-
-
-def add_shortcut() -> None:
-    if config := bpy.context.window_manager.keyconfigs.addon:
-        keymap = config.keymaps.new(name=KEYMAP, space_type="VIEW_3D")
-        keymap.keymap_items.new(ids.WALK, "W", "PRESS", ctrl=True, shift=True)
-
-
-def remove_shortcut() -> None:
-    config = bpy.context.window_manager.keyconfigs.addon
-    if keymap := config and config.keymaps.get(KEYMAP):
-        for item in [item for item in keymap.keymap_items if item.idname == ids.WALK]:
-            keymap.keymap_items.remove(item)
 
 
 CLASSES = (FOOTFALL_OT_key_rebind, FOOTFALL_OT_key_layout)

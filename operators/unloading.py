@@ -3,11 +3,12 @@
 import bpy
 from bpy.types import Scene, Window
 
+from .grab import FOOTFALL_OT_grab_cursor
 from .walk import WalkShell
 
 
 def unload(operator: type) -> None:
-    window = _window_running(operator) if issubclass(operator, WalkShell) else None
+    window = _window_running(operator) if issubclass(operator, WalkShell | FOOTFALL_OT_grab_cursor) else None
     if window is None:
         bpy.utils.unregister_class(operator)
         return

@@ -15,13 +15,13 @@ from ..addon.errors import InputError
 from ..addon.motion.route import Route
 from ..addon.walk.walk import Start
 from . import ids
+from .grab import FOOTFALL_OT_grab_cursor, grab_cursor
 from .reporting import Reporting, Result
 
 
 class WalkShell(Reporting):
     """Mixed into each operator that walks. They differ only in where the walk starts."""
 
-    bl_options: Any = {"BLOCKING", "GRAB_CURSOR"}
     report: Any
     _session: Session
 
@@ -65,6 +65,7 @@ class WalkShell(Reporting):
         if bpy.app.background:
             raise InputError("Walking needs a window; without one, use the footfall replay command")
         self._session = Session(context, self.starting_point(context))
+        grab_cursor(context)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -96,4 +97,4 @@ class FOOTFALL_OT_walk(WalkShell, Operator):
         return properties_of(context.scene).start if self.start == "SCENE" else self.start
 
 
-CLASSES = (FOOTFALL_OT_walk,)
+CLASSES = (FOOTFALL_OT_walk, FOOTFALL_OT_grab_cursor)

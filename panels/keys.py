@@ -10,7 +10,8 @@ from ..addon.controls.sdl import Gamepads
 from ..addon.settings import Settings
 from ..addon.settings.keys import KEY_LABELS
 from ..operators import ids
-from ..operators.keys import KEYMAP, Rebinding
+from ..operators.keys import Rebinding
+from ..operators.shortcut import LABELS, shortcut_clashes, shortcuts
 from .rows import SubPanel, paragraph, setting_row
 
 
@@ -38,18 +39,15 @@ def draw_keys(layout: UILayout, context: Context) -> None:
 
 
 def _draw_shortcut(layout: UILayout, context: Context) -> None:
-    keymaps = context.window_manager.keyconfigs.user.keymaps
-    items = list(keymaps[KEYMAP].keymap_items) if KEYMAP in keymaps else []
-    for item in (item for item in items if item.idname == ids.WALK):
-        rival = next(
-            (other for other in items if other.idname != ids.WALK and other.active and other.compare(item)), None
-        )
-        row = layout.split(factor=0.35)
-        row.alert = rival is not None
-        row.label(text="Start Walk")
+    config = context.window_manager.keyconfigs.user
+    for keymap, item in shortcuts(config):
+        messages = shortcut_clashes(config, keymap, item)
+        row = layout.split(factor=0.42)
+        row.alert = bool(messages)
+        row.label(text=LABELS[keymap.name])
         row.prop(item, "type", text="", full_event=True)
-        if rival:
-            paragraph(layout, context, f"This shortcut is also bound to {rival.name}", "ERROR")
+        for message in messages:
+            paragraph(layout, context, message, "ERROR")
 
 
 class FOOTFALL_PT_input(SubPanel, Panel):

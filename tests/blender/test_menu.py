@@ -268,3 +268,16 @@ def test_the_typed_size_is_dimmed_while_a_body_object_overrules_it(scene, has_ca
     driver.tap("TAB")
     dimmed = {label for label in ("Height", "Radius", "Walk Speed") if not driver.row(label).field.has_effect()}
     assert dimmed == ({"Height", "Radius"} if has_capsule else set())
+
+
+def test_small_touchpad_scrolls_add_up_and_a_reversal_starts_afresh(scene):
+    add_mesh("Floor", slab())
+    driver = Driver()
+    driver.tap("TAB")
+    driver.menu.turn_to("Movement")
+    driver.point_in(driver.menu.header.rect)
+    seen = []
+    for pixels in (-8, -8, 0, -8, 15, 4, 1):
+        driver.interface.swipe(pixels)
+        seen.append(driver.menu.first)
+    assert seen == [0, 0, 0, 2, 2, 2, 0]

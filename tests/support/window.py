@@ -55,7 +55,7 @@ class Blender:
         self.process = None
         self._log_read = 0
 
-    def start(self):
+    def start(self, *flags):
         shutil.copy(Path(__file__).with_name("window_agent.py"), self.folder / "agent.py")
         for helper in ("pad.py", "moving.py"):
             shutil.copy(Path(__file__).with_name(helper), self.folder)
@@ -74,7 +74,7 @@ class Blender:
         ]
         with (self.folder / "log").open("w") as log:
             self.process = subprocess.Popen(
-                ["blender", *arguments], env=self.environment, cwd=self.folder, stdout=log, stderr=log,
+                ["blender", *flags, *arguments], env=self.environment, cwd=self.folder, stdout=log, stderr=log,
                 start_new_session=True,
             )  # fmt: skip
         self.ask("1")

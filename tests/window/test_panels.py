@@ -109,16 +109,6 @@ def test_a_key_is_rebound_by_pressing_it_and_a_clash_is_flagged(blender):
         blender.ask(f"{PREFERENCES}.jump_key = 'SPACE'")
 
 
-def test_the_shortcut_is_free_in_blenders_own_keymap(blender):
-    users = blender.ask("""
-        keymaps = bpy.context.window_manager.keyconfigs.user.keymaps
-        own = next(item for item in keymaps['3D View'].keymap_items if item.idname == 'footfall.walk')
-        names = ('3D View', '3D View Generic', 'Object Mode', 'Mesh', 'Window', 'Screen', 'Frames')
-        [item.idname for name in names for item in keymaps[name].keymap_items if item.compare(own)]
-    """)
-    assert users == ["footfall.walk"]
-
-
 def test_a_level_far_from_the_view_and_the_cursor_is_walked_and_given_a_spawn(blender):
     blender.ask("with in_viewport(): helper('moving').add_cuboid('Island', (8, 8, 1), (60, 40, 4.5))")
     blender.start_walk()

@@ -203,6 +203,17 @@ def test_disabling_the_add_on_ends_the_walk_cleanly(gym):
         gym.ask("bpy.ops.preferences.addon_enable(module='bl_ext.user_default.footfall')")
 
 
+def test_enabling_again_before_the_walk_has_ended_leaves_a_walk_that_works(gym):
+    gym.start_walk()
+    gym.ask("""
+        bpy.ops.preferences.addon_disable(module='bl_ext.user_default.footfall')
+        bpy.ops.preferences.addon_enable(module='bl_ext.user_default.footfall')
+    """)
+    assert_ended_cleanly(gym)
+    gym.start_walk()
+    gym.end_walk()
+
+
 def test_an_empty_scene_says_why_there_is_no_walk(blender):
     with pytest.raises(AssertionError, match="Nothing in this scene collides"):
         blender.ask("with in_viewport(): bpy.ops.footfall.walk()")

@@ -20,6 +20,7 @@ _MARGIN = 12.0
 _POINTER_BUTTONS = {"LEFTMOUSE", "right_trigger"}
 _POINTER_SPEED = 500.0  # Interface units a second, at a full push of the look stick.
 _WHEEL = {"WHEELUPMOUSE": 1, "WHEELDOWNMOUSE": -1}
+_TOUCHPAD_NOTCH = 20.0  # Interface units that count as a notch of the wheel, as in Blender's own lists.
 _PAGE_TURNS = {"PAGE_UP": -1, "left_shoulder": -1, "PAGE_DOWN": 1, "right_shoulder": 1}
 _SETTING_FOR_BLOCKAGE = {
     "step_too_high": "max_step_height", "slope_too_steep": "max_ground_angle",
@@ -42,6 +43,7 @@ class Interface:
         self._pad = NO_PAD
         self._consumed: frozenset[str] = frozenset()  # Pad buttons that the menu took, until they are released.
         self._ignores_stick = False  # The menu ignores the stick until it has been centred.
+        self._swiped = 0.0  # Notches that are not whole yet.
         self._now = now
 
     @cached_property
@@ -124,6 +126,14 @@ class Interface:
             self._move_pointer(right / self.screen.ui_scale, up / self.screen.ui_scale)
         elif not (self.is_open and self.walk.inputs.scheme.mouse_steers):
             self.walk.move_mouse(right, up)
+
+    def swipe(self, up: float) -> None:
+        """A touchpad's scroll, in pixels. It turns the wheel."""
+        notches = up / self.screen.ui_scale / _TOUCHPAD_NOTCH
+        self._swiped = notches + (self._swiped if self._swiped * notches >= 0 else 0.0)
+        if whole := int(self._swiped):
+            self._swiped -= whole
+            self._update(scroll=whole)
 
     def advance(self, now: float, pad: PadReading = NO_PAD) -> None:
         before, seconds, self._pad, self._now = self._pad, now - self._now, pad, now

@@ -68,6 +68,7 @@ class Session:
         self._viewport = Viewport(viewport_of(context))
         self._played = start if isinstance(start, Route) else None
         self._hints: list[Hint] = []
+        self._after_gesture = False
         with ExitStack() as undo:
             self._start_walk(context, start, undo)
             self._take_window(context, undo)
@@ -127,12 +128,16 @@ class Session:
             walk.ending, self.interruption = "cancel", "An object was deleted, so the walk has ended"
             return
         if event.type in _MOUSE_MOVES:
-            interface.move_mouse(event.mouse_x - event.mouse_prev_x, event.mouse_y - event.mouse_prev_y)
+            self._move_mouse(event.mouse_x - event.mouse_prev_x, event.mouse_y - event.mouse_prev_y)
             return
         interface.set_screen(self._viewport.screen(walk.level.scale))
         if event.type == "TIMER":  # Timer events carry no identity, so the clock decides how far to step.
             interface.advance(time.perf_counter(), runtime[Gamepads].read())
             self._show()
+        elif event.type.startswith("TRACKPAD"):
+            self._after_gesture = True
+            if event.type == "TRACKPADPAN":
+                interface.swipe(event.mouse_prev_y - event.mouse_y)
         elif event.type == "WINDOW_DEACTIVATE":
             interface.lose_focus()
         elif event.value == "PRESS" and not event.is_repeat:
@@ -140,6 +145,12 @@ class Session:
         elif event.value == "RELEASE":
             interface.release(event.type)
         self._deletions.accept_changes()  # Playing the scene adds and removes objects of its own.
+
+    def _move_mouse(self, right: int, up: int) -> None:
+        """A gesture can report the cursor's place without its wrapping, which makes the next move a jump."""
+        if not self._after_gesture:
+            self.interface.move_mouse(right, up)
+        self._after_gesture &= not (right or up)
 
     def end(self) -> None:
         if self.is_running:

@@ -50,7 +50,7 @@ class Viewport:
     def screen(self, scale: float) -> Screen:
         """The view as it was last drawn, which is what the user is pointing at."""
         area = self.area()
-        space, canvas = cast(SpaceView3D, area.spaces.active), Canvas(area, _main_region(area))
+        space, canvas = cast(SpaceView3D, area.spaces.active), Canvas(area, main_region(area))
         return Screen(
             size=(canvas.width, canvas.height),
             free=Rect(canvas.left, 0, canvas.right - canvas.left, canvas.top),
@@ -62,7 +62,7 @@ class Viewport:
 
     def show(self, eye: Vec3, heading: float, pitch: float, settings: Settings, scale: float) -> None:
         area, space = self.area(), self._take()
-        view, region = space.region_3d, _main_region(area)
+        view, region = space.region_3d, main_region(area)
         upright_sensor = _SENSOR * min(1.0, region.height / region.width)
         space.lens = upright_sensor / 2 / tan(radians(settings.fov) / 2)
         space.clip_start, space.clip_end = settings.near_clipping / scale, settings.far_clipping / scale
@@ -105,7 +105,7 @@ class Viewport:
         return space
 
 
-def _main_region(area: Area) -> Region:
+def main_region(area: Area) -> Region:
     """In a quad view the last region is the one that is free to turn."""
     return [region for region in area.regions if region.type == "WINDOW"][-1]
 
