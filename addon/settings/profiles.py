@@ -17,6 +17,7 @@ class Profile(NamedTuple):
     description: str
     engine: str  # The dialect in which it is exported, if there is one.
     settings: Settings
+    also_sets: tuple[str, ...] = ()  # Beside the settings that every profile replaces.
 
 
 def _player(radius: float, height: float, eye: float, slope: float, **more: Any) -> Settings:
@@ -29,13 +30,14 @@ def _player(radius: float, height: float, eye: float, slope: float, **more: Any)
     return Settings(**{**numbers, "camera_position_offset": (0.0, 0.0, round(eye, 6))})  # type: ignore[arg-type]
 
 
-def _unreal(radius: float, half_height: float, eye: float) -> Settings:
-    return _player(
+def _unreal(label: str, what: str, radius: float, half_height: float, eye: float, air_control: float = 0.05) -> Profile:
+    settings = _player(
         radius, 2 * half_height, half_height + eye, degrees(acos(0.71)), max_step_height=0.45,
         crouch_height=max(0.8, 2 * radius), crouch_transition_time=0, crouch_speed=3, walk_speed=6, use_run=False,
-        jump_power=4.2, crouch_jump_power=0, gravity=9.8, ground_acceleration=20.48, air_acceleration=0.05 * 20.48,
-        ground_damping=16, air_damping=0, fov=vertical_fov(90), near_clipping=0.1,
+        jump_power=4.2, crouch_jump_power=0, gravity=9.8, player_mass=100, fov=vertical_fov(90), near_clipping=0.1,
+        ground_acceleration=20.48, air_acceleration=air_control * 20.48, ground_damping=16, air_damping=0,
     )  # fmt: skip
+    return Profile(label, f"{what}, with its {radius * 100:g} cm radius", "unreal", settings, ("player_mass",))
 
 
 def _source(unit: float = _SOURCE_UNIT) -> Settings:
@@ -64,19 +66,21 @@ _GODOT = _player(
     fov=75, near_clipping=0.05, far_clipping=4000,
 )  # fmt: skip
 _UNITY = _player(
-    0.5, 2, 1.375, 45, max_step_height=0.3, use_crouch=False, walk_speed=4, run_speed=6,
+    0.5, 2, 1.445, 45, max_step_height=0.25, use_crouch=False, walk_speed=4, run_speed=6,
     jump_power=launch_speed(1.2, 15), gravity=15, ground_acceleration=20, air_acceleration=20,
     ground_damping=10, air_damping=10, fov=60, near_clipping=0.3,
 )  # fmt: skip
 
+# Blender stores an enum item by its position, so a new profile goes at the end.
 PROFILES = {
     "godot": Profile("Godot 4", "The CharacterBody3D template: no stepping, running or crouching", "godot", _GODOT),
     "unity": Profile("Unity", "The Starter Assets' first-person controller: no crouching", "unity", _UNITY),
-    "unreal": Profile("Unreal", "The Character class, with its 34 cm radius", "unreal", _unreal(0.34, 0.88, 0.64)),
-    "unreal_first_person": Profile(
-        "Unreal First Person", "The first-person template, with its 55 cm radius", "unreal", _unreal(0.55, 0.96, 0.6)
-    ),
+    "unreal": _unreal("Unreal", "The Character class", 0.34, 0.88, 0.64),
+    "unreal_first_person": _unreal("Unreal First Person", "The older first-person template", 0.55, 0.96, 0.6),
     "unigine": Profile("UNIGINE", "The FirstPersonController sample", "unigine", Settings(gravity=9.8)),
     "source": Profile("Source", "Half-Life 2's player, at 1.905 cm to the unit", "", _source()),
     "quake3": Profile("Quake III", "Quake III Arena's player, at 2.54 cm to the unit", "", _quake()),
+    "unreal_first_person_5_6": _unreal(
+        "Unreal 5.6 First Person", "The newer first-person template", 0.34, 0.96, 0.64, air_control=0.5
+    ),
 }

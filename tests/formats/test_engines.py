@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from footfall.addon.errors import InputError
-from footfall.addon.formats.engines import DIALECTS, PROFILES, export_preset, import_preset, plan_export
+from footfall.addon.formats.engines import DIALECTS, PROFILES, export_preset, import_preset, plan_export, profile_preset
 from footfall.addon.formats.preset import Preset
 from footfall.addon.settings import Settings, specs_of
 from footfall.addon.settings.scope import PLAYER_SETTINGS
@@ -48,9 +48,10 @@ def exported(tmp_path, engine, settings=SCOUT):
     [
         ("unigine", 0.3, 1.75, 1.65, 60, 3, 1.837),
         ("godot", 0.5, 2, 1.8, 45, 5, 1.033),
-        ("unity", 0.5, 2, 1.375, 45, 4, 1.2),
+        ("unity", 0.5, 2, 1.445, 45, 4, 1.2),
         ("unreal", 0.34, 1.76, 1.52, 44.765, 6, 0.9),
         ("unreal_first_person", 0.55, 1.92, 1.56, 44.765, 6, 0.9),
+        ("unreal_first_person_5_6", 0.34, 1.92, 1.6, 44.765, 6, 0.9),
         ("source", 0.3048, 1.3716, 1.2192, 45.573, 3.6195, 0.4),
         ("quake3", 0.381, 1.4224, 1.27, 45.573, 8.128, 1.157),
     ],
@@ -151,10 +152,10 @@ def test_a_field_edited_in_the_game_wins_over_what_the_export_kept(tmp_path, imp
 @pytest.mark.parametrize(
     ("content", "profile", "changes"),
     [
-        ({"CapsuleRadius": "42", "Mass": 60}, "unreal", {"capsule_radius": 0.42, "capsule_height": 0.92}),
+        ({"CapsuleRadius": "42", "Mass": 100}, "unreal", {"capsule_radius": 0.42, "capsule_height": 0.92}),
         ({"capsule_half_height": 44}, "unreal", {"capsule_height": 0.2, "camera_position_offset": (0, 0, 0.76)}),
         ({"CharacterController": {"slopeLimit": 30}}, "unity", {"max_ground_angle": 30}),
-        ({"m_SlopeLimit": 30, "m_StepOffset": 0.25}, "unity", {"max_ground_angle": 30, "max_step_height": 0.25}),
+        ({"m_SlopeLimit": 30, "m_StepOffset": 0.35}, "unity", {"max_ground_angle": 30, "max_step_height": 0.35}),
         ({"SPEED": 7, "JUMP_VELOCITY": 3}, "godot", {"walk_speed": 7, "jump_power": 3}),
         ({"runKey": "ANY_ALT", "cameraMode": 0}, "unigine", {"run_key": "LEFT_ALT", "camera_mode": "none"}),
     ],
@@ -185,6 +186,24 @@ def test_a_games_own_prop_is_read(imported):
     changes = {"walk_speed": 2.5, "jump_key": "TAB", "camera_position_offset": (0, 0.1, 1.5), "collision_mask": 255}
     assert (preset.name, preset.settings) == ("hero", Settings(gravity=9.8, **changes))
     assert [("stamina" in each, "CAPS_LOCK" in each) for each in preset.warnings] == [(True, False), (False, True)]
+
+
+def test_unigines_stock_values_collide_and_climb_stairs(imported):
+    stock = {"collision_mask": 1, "exclusion_mask": 1, "air_damping": 25, "max_stair_angle": 0.3, "far_clipping": 20000}
+    parameters = "".join(f'<parameter name="{name}">{value}</parameter>' for name, value in stock.items())
+    preset = imported(f'<property name="FirstPersonController">{parameters}</property>', "stock.prop")
+    assert "exclusion_mask" not in preset.changes and "exclusion_mask was left out" in preset.warnings[0]
+    assert Run([staircase(3, 0.18, 0.3)], [forward(2)], **asdict(preset.settings)).z == pytest.approx(0.54, abs=0.01)
+
+
+def test_each_stock_player_is_exported_with_its_engines_values(tmp_path, imported):
+    assert exported(tmp_path, "unity", PROFILES["unity"].settings)["CharacterController"]["stepOffset"] == 0.25
+    for name, air_control in (("unreal", 0.05), ("unreal_first_person", 0.05), ("unreal_first_person_5_6", 0.5)):
+        content = exported(tmp_path, "unreal", Settings(**profile_preset(name).changes))
+        expected = {"Mass": 100, "AirControl": air_control, "bCanWalkOffLedgesWhenCrouching": True}
+        assert expected.items() <= content["CharacterMovement"].items()
+    content["CharacterMovement"]["bCanWalkOffLedgesWhenCrouching"] = False
+    assert imported(content).warnings[0].endswith("is false, but is taken as true")
 
 
 def test_a_value_that_cannot_hold_gets_a_warning(imported):

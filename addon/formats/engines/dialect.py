@@ -92,6 +92,8 @@ class Dialect:
     aliases: Mapping[str, str] = field(default_factory=dict)  # Other names under which a field is read.
     own_extension: str = ""
     script: str = ""  # The template that goes beside the JSON, and applies it.
+    # Removes the fields of a file that must not be read. It is told whether Footfall wrote the file.
+    check_fields: Callable[[dict[str, Any], bool, Callable[[str], None]], None] = lambda *_: None
 
     @property
     def format(self) -> str:

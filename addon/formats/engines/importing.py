@@ -6,16 +6,15 @@ from typing import Any
 
 from ... import values
 from ...errors import InputError
-from ...settings.profiles import PROFILES
-from ...settings.scope import PROFILE_SETTINGS
 from ..document import Reader, reading
 from ..files import parse_json, read_text
 from ..preset import FORMAT, Preset, read_preset
 from .dialect import Dialect
 from .dialects import DIALECTS, NOT_EXPRESSED, VERSION
+from .profiles import profile_preset
 from .unigine_prop import prop_content
 
-_HEADER = ("name", "notes", NOT_EXPRESSED)
+_HEADER = ("checksum", "name", "notes", NOT_EXPRESSED)
 
 
 def import_preset(path: Path) -> Preset:
@@ -86,9 +85,11 @@ def _read(reader: Reader, dialect: Dialect, content: Any, stem: str) -> Preset:
                 given[name] = value
     if not given:
         raise InputError(f"it has none of the fields of {dialect.label}'s player, such as {dialect.fields[0].name}")
-    base = PROFILES[dialect.id].settings
+    dialect.check_fields(given, "notes" in top, reader.warn)
+    profile = profile_preset(dialect.id)
+    base = profile.settings
     changes = dialect.read(given, reader.settings(NOT_EXPRESSED, top.get(NOT_EXPRESSED, {})), base, reader.warn)
     return Preset(
         values.text("name", top.get("name", stem)), replace(base, **changes), warnings=tuple(reader.warnings),
-        covers=PROFILE_SETTINGS.union(changes), profile=dialect.id,
+        covers=frozenset((*profile.changes, *changes)), profile=dialect.id,
     )  # fmt: skip

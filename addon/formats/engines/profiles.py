@@ -13,4 +13,5 @@ def profile_named(name: str) -> str | None:
 def profile_preset(name: str, field: str = "the profile") -> Preset:
     if not (found := profile_named(name)):
         raise values.refusal(field, name, "one of " + ", ".join(PROFILES))
-    return Preset(PROFILES[found].label, PROFILES[found].settings, covers=PROFILE_SETTINGS, profile=found)
+    profile = PROFILES[found]
+    return Preset(profile.label, profile.settings, covers=PROFILE_SETTINGS.union(profile.also_sets), profile=found)

@@ -1,6 +1,7 @@
 """UNIGINE's FirstPersonController, whose names, units and axes are ours."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from ... import values
@@ -63,10 +64,21 @@ def _field(spec: SettingSpec) -> Field:
     return Field(SECTION, spec.name, lambda s: getattr(s, spec.name), lambda value, _: {spec.name: value}, parse)
 
 
+def _drop_foreign_exclusion(given: dict[str, Any], is_export: bool, warn: Callable[[str], None]) -> None:
+    """UNIGINE matches this mask against other exclusion masks, and Footfall against layers. The stock file has 1."""
+    excluded = _mask("exclusion_mask", given.get("exclusion_mask", 0))
+    solid = _mask("collision_mask", given.get("collision_mask", 1)) & ~excluded
+    if excluded and not (is_export and solid):
+        del given["exclusion_mask"]
+        warn("exclusion_mask was left out: in UNIGINE it pairs shapes, but here the player would pass through layers")
+
+
 def _notes(settings: Settings) -> list[str]:
     gravity = f"Gravity belongs to the world in UNIGINE: set it to {-settings.gravity:g} along Z."
+    exclusion = "UNIGINE matches exclusion_mask against exclusion masks: set it also on the shapes to pass through."
     return [
         *([gravity] if abs(settings.gravity - _WORLD_GRAVITY) > 0.02 else []),
+        *([exclusion] if settings.exclusion_mask else []),
         "UNIGINE's solver does not snap to the floor, and damps before it clamps: by calculation its default 3 m/s "
         "averages about 2.5 m/s at 60 Hz. In Footfall the stated speed is the real one.",
         "The C++ sample takes mouse_sensitivity as degrees per pixel, which is ten times as fast as Footfall.",
@@ -84,4 +96,5 @@ UNIGINE = Dialect(
         "debug_colors",
     ),
     own_extension=".prop",
+    check_fields=_drop_foreign_exclusion,
 )  # fmt: skip

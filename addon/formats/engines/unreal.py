@@ -77,6 +77,8 @@ UNREAL = Dialect(
         scaled(MOVEMENT, "GravityScale", "gravity", 1 / _GRAVITY),
         scaled(MOVEMENT, "Mass", "player_mass"),
         scaled(MOVEMENT, "bEnablePhysicsInteraction", "use_objects_interaction"),
+        # Footfall's crouched player does, and Unreal's by default does not. It is read only to warn of that.
+        Field(MOVEMENT, "bCanWalkOffLedgesWhenCrouching", lambda _: True, lambda *_: {}, values.switch),
         scaled(ABILITIES, "bCanCrouch", "use_crouch"),
         scaled(ABILITIES, "bCanJump", "use_jump"),
         Field(CHARACTER, "BaseEyeHeight", lambda s: _eye(s)["Z"], _with_eye_height, signed),
