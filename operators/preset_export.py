@@ -10,7 +10,7 @@ from bpy.types import Context, Event, Operator, UILayout
 from bpy_extras.io_utils import ExportHelper
 
 from ..addon.blender.accessors import properties_of
-from ..addon.blender.export_on_save import repeat_on_save
+from ..addon.blender.export_on_save import clear_problem, repeat_on_save
 from ..addon.blender.scene_presets import scene_engine, scene_preset, user_path
 from ..addon.blender.scene_settings import ENGINES
 from ..addon.errors import InputError
@@ -89,7 +89,9 @@ class FOOTFALL_OT_preset_export(Reporting, Operator, ExportHelper):
             _paragraphs(box, context, export.lost_by_group(labels=True))
 
     def run(self, context: Context) -> None:
-        export = export_preset(user_path(self.filepath), scene_preset(context.scene), self.engine)
+        repeats = self.use_on_save or properties_of(context.scene).use_export_on_save
+        export = export_preset(user_path(self.filepath), scene_preset(context.scene), self.engine, checksum=repeats)
+        clear_problem(context.scene)
         if self.use_on_save and context.scene.is_editable:
             repeat_on_save(context.scene, export.path, export.dialect.id if export.dialect else self.engine)
         for note in export.notes:

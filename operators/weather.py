@@ -14,9 +14,9 @@ from ..addon.blender.weather.bake import bake
 from ..addon.blender.weather.preview import Preview, running
 from ..addon.blender.weather.settings import apply_weather, scene_weather, settings_of
 from ..addon.errors import InputError
-from ..addon.formats.files import write_text
 from ..addon.formats.weather import WeatherPreset
 from ..addon.formats.weather_files import options_text, read_weather, timeline_text
+from ..addon.formats.writing import WEATHER_OPTIONS, WEATHER_TIMELINE, write_text
 from ..addon.weather import timeline
 from ..addon.weather.timeline import MOST_HOURS
 from ..addon.weather.wording import clock_text, title
@@ -215,7 +215,7 @@ class FOOTFALL_OT_weather_export(Reporting, Operator, ExportHelper):
     def run(self, context: Context) -> None:
         options = scene_weather(context.scene).options
         text = options_text(options) if self.content == "OPTIONS" else timeline_text(timeline(options, self.hours))
-        write_text(user_path(self.filepath), text)
+        write_text(user_path(self.filepath), text, WEATHER_OPTIONS if self.content == "OPTIONS" else WEATHER_TIMELINE)
         self.report({"INFO"}, f"Exported {self.filepath}")
 
 

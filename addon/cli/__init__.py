@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from ..errors import InputError
-from .console import complain
+from .console import complain, discard, prepare_streams, print_message
 from .host import start_blender
 
 _NEED_BLENDER = ("audit", "contact_sheet", "demo", "replay")
@@ -17,6 +17,7 @@ _NEED_BLENDER = ("audit", "contact_sheet", "demo", "replay")
 
 def run(arguments: Sequence[str]) -> int:
     """Returns the exit status. Modules load on demand, since enabling needs no parser and some commands no bpy."""
+    prepare_streams()
     try:
         options = import_module(".parsers", __name__).parse(arguments)
         module, _, function = options.command.partition(".")
@@ -26,27 +27,22 @@ def run(arguments: Sequence[str]) -> int:
     except InputError as error:
         complain(error)
         return 2
-    except SystemExit as request:  # From --help. Inside Blender it must not end the process.
+    except SystemExit as request:  # From --help or SIGTERM. Inside Blender it must not end the process.
         return int(request.code or 0)
-    finally:
-        with contextlib.suppress(BrokenPipeError):
-            sys.stdout.flush()
 
 
 def main() -> NoReturn:
     try:
         status = run(sys.argv[1:])
-    except BrokenPipeError:
-        status = 0
     except KeyboardInterrupt:
         status = 130
     except Exception:
-        traceback.print_exc()
+        print_message(traceback.format_exc(), end="")
         status = 70  # Not 1, which means that a level has errors.
-    sys.stderr.flush()
     if bpy := sys.modules.get("bpy"):
         # Skips the interpreter's shutdown, during which the bpy module can hang or print.
         with contextlib.suppress(OSError):
             os.rmdir(bpy.app.tempdir)
+        discard(1)  # On Windows even this exit runs Blender's leak detector, which prints.
         os._exit(status)
     sys.exit(status)

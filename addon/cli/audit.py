@@ -1,9 +1,12 @@
 """footfall audit"""
 
+import sys
 import time
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import bpy
@@ -19,29 +22,45 @@ from ..blender.scene_settings import read_settings
 from ..blender.units import metres_per_unit
 from ..errors import InputError
 from ..formats.audit_page import write_page
-from ..formats.audit_report import read_baseline, write_report, write_routes
-from .audit_jobs import audit_in_processes
+from ..formats.audit_report import read_baseline, write_report
+from ..formats.route_folder import write_routes
+from .audit_jobs import Child, children, parent_has_ended
 from .audit_request import Files, Request, read_request
 from .audit_text import summary
-from .console import complain, show_progress, warn
+from .console import complain, print_message, print_result, show_progress, warn
 from .host import silenced
 
 _SECONDS_BETWEEN_UPDATES = 0.2
+_STATUSES = (0, 3, 1, 2, 70)  # From best to worst: pass, inconclusive, errors, bad input, a fault in Footfall.
 
 
 def audit(options: Namespace) -> int:
     with nullcontext() if options.job is None else silenced():  # A job's parent has printed the flags' warnings.
         request = read_request(options)
     if request.jobs > 1 and len(request.levels) > 1:
-        return audit_in_processes(options.arguments, request)
-    worst = 0
-    for files in request.levels:
-        try:
-            worst = max(worst, _audit_level(request, files))
-        except InputError as error:
-            complain(error)  # The others are still audited.
-            worst = 2
-    return worst
+        with children(options.arguments, [files.level for files in request.levels], request.jobs) as finished:
+            statuses = [_status(partial(_relay, *each)) for each in zip(request.levels, finished, strict=True)]
+    else:
+        statuses = [_status(partial(_audit_level, request, files)) for files in request.levels]
+    return max(statuses, key=_STATUSES.index)
+
+
+def _status(audit_level: Callable[[], int]) -> int:
+    try:
+        return audit_level()
+    except InputError as error:
+        complain(error)  # The other levels are still audited.
+        return 2
+
+
+def _relay(files: Files, child: Child) -> int:
+    print_message(child.err, end="")
+    print_result(child.out, end="")
+    # Python also exits with 1 if it fails to start, but then there is no result.
+    if child.status in _STATUSES and (child.out or child.status == 2):
+        return child.status
+    print_message(f"footfall: {files.level}: its process ended with status {child.status}")
+    return 70
 
 
 def _audit_level(request: Request, files: Files) -> int:
@@ -49,7 +68,7 @@ def _audit_level(request: Request, files: Files) -> int:
     warn(warnings)
     with silenced():
         job, warnings = _prepare(request, files.level)
-    _run_with_progress(job, files.level.name)
+    _run_with_progress(job, files.level.name, request.is_child)
     report = job.report
     report.warnings += warnings
     apply_marks(bpy.context.scene, report, job.audit_input.scale)
@@ -62,10 +81,10 @@ def _audit_level(request: Request, files: Files) -> int:
         if files.html:
             write_page(files.html, files.level.name, report, job.comparison)
         if files.routes:
-            write_routes(files.routes, report)
+            warn(write_routes(files.routes, report))
     finally:  # A file that cannot be written must not lose the result.
-        print(summary(files.level.name, report, job.comparison), flush=True)
-    return int(any(finding.fails for finding in report.findings))
+        print_result(summary(files.level.name, report, job.comparison))
+    return {"pass": 0, "fail": 1, "inconclusive": 3 if request.strict else 0}[report.verdict]
 
 
 def _prepare(request: Request, path: Path) -> tuple[Job, list[str]]:
@@ -88,12 +107,14 @@ def _prepare(request: Request, path: Path) -> tuple[Job, list[str]]:
         raise InputError(f"{path}: {error}") from None
 
 
-def _run_with_progress(job: Job, name: str) -> None:
+def _run_with_progress(job: Job, name: str, is_child: bool) -> None:
     due = 0.0
     try:
         for _ in job.steps():
             if time.monotonic() > due:
                 due = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+                if is_child and parent_has_ended():
+                    sys.exit(143)
                 show_progress(f"{job.progress:4.0%} {job.current.stage}, {job.current.places:,} places: {name}")
     finally:
         show_progress("")

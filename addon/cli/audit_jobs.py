@@ -1,49 +1,88 @@
 """Audits each level in a child process. Children are polled, since Blender allows no background threads."""
 
+import os
+import select
+import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
 import bpy
 
-from .audit_request import Request
 from .console import show_progress
+
+if sys.platform == "win32":
+    import _winapi
+    import msvcrt
 
 _POLL_SECONDS = 0.05
 
 
-def audit_in_processes(arguments: Sequence[str], request: Request) -> int:
-    """Prints the results in the order of the levels, and returns the worst exit status."""
-    levels, worst, printed = request.levels, 0, 0
-    children: list[subprocess.Popen[bytes]] = []
-    logs: list[tuple[IO[bytes], IO[bytes]]] = []
+class Child:
+    """The audit of one level. Its standard input is the pipe by which it notices that its parent has ended."""
+
+    def __init__(self, command: list[str], stdin: int, cleanup: ExitStack) -> None:
+        self.status: int | None = None
+        self.out = self.err = ""
+        self._logs = cleanup.enter_context(TemporaryFile()), cleanup.enter_context(TemporaryFile())  # noqa: SIM115
+        self._process = subprocess.Popen(command, stdin=stdin, stdout=self._logs[0], stderr=self._logs[1])
+        cleanup.callback(self._process.wait)
+        cleanup.callback(self._process.kill)
+
+    def is_running(self) -> bool:
+        if self.status is None and self._process.poll() is not None:
+            self.status, self.out, self.err = self._process.returncode, *map(_read_and_close, self._logs)
+        return self.status is None
+
+
+@contextmanager
+def children(arguments: Sequence[str], levels: Sequence[Path], at_once: int) -> Iterator[Iterator[Child]]:
+    """Gives the finished children in the order of the levels. None of them outlives the block."""
     with ExitStack() as cleanup:
-        while printed < len(levels):
-            running = sum(child.poll() is None for child in children)
-            if running < request.jobs and len(children) < len(levels):
-                err, out = cleanup.enter_context(TemporaryFile()), cleanup.enter_context(TemporaryFile())
-                command = [*_program(), "audit", f"--job={len(children)}", *arguments[1:]]
-                children.append(subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=err))
-                logs.append((err, out))
-                cleanup.callback(children[-1].wait)
-                cleanup.callback(children[-1].kill)
-            elif (status := children[printed].poll()) is not None:
-                show_progress("")
-                for log, stream in zip(logs[printed], (sys.stderr, sys.stdout), strict=True):
-                    with log:
-                        log.seek(0)
-                        print(log.read().decode(stream.encoding, "replace"), end="", file=stream, flush=True)
-                if status not in (0, 1, 2):
-                    print(f"footfall: {levels[printed].level}: its process ended with status {status}", file=sys.stderr)
-                worst, printed = max(worst, status if status in (0, 1, 2) else 70), printed + 1
-            else:
-                show_progress(f"{len(children) - running} of {len(levels)} levels audited")
+        cleanup.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, lambda *_: sys.exit(143)))
+        read_end, write_end = os.pipe()
+        cleanup.callback(os.close, read_end)
+        cleanup.callback(os.close, write_end)
+        commands = [[*_program(), "audit", f"--job={level}", *arguments[1:]] for level in levels]
+        yield _in_order(commands, at_once, read_end, cleanup)
+
+
+def parent_has_ended() -> bool:
+    """For a child. Even a parent that is killed closes its end of the pipe."""
+    if sys.platform == "win32":
+        try:
+            _winapi.PeekNamedPipe(msvcrt.get_osfhandle(0))
+        except BrokenPipeError:
+            return True
+        return False
+    return bool(select.select([0], [], [], 0)[0])
+
+
+def _in_order(commands: list[list[str]], at_once: int, stdin: int, cleanup: ExitStack) -> Iterator[Child]:
+    started: list[Child] = []
+    for index in range(len(commands)):
+        while True:
+            running = sum(child.is_running() for child in started[index:])
+            if running < at_once and len(started) < len(commands):
+                started.append(Child(commands[len(started)], stdin, cleanup))
+            elif started[index].is_running():
+                show_progress(f"{len(started) - running} of {len(commands)} levels audited")
                 time.sleep(_POLL_SECONDS)
-    return worst
+            else:
+                break
+        show_progress("")
+        yield started[index]
+
+
+def _read_and_close(log: IO[bytes]) -> str:
+    with log:
+        log.seek(0)
+        return log.read().decode(errors="replace")
 
 
 def _program() -> list[str]:

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 from .. import values
 from ..audit.input import Budget, Goal
 from ..errors import InputError
-from ..formats.audit_report import make_folder
+from ..formats import audit_report
 from ..formats.engines.profiles import profile_named, profile_preset
 from ..formats.preset import Preset
+from ..formats.route_folder import prepare_folder
+from ..formats.writing import PAGE, check_output, make_folder
 from ..settings.profiles import PROFILES
 from ..vectors import Vec3
 from .console import warn
-from .options import chosen_preset, chosen_scale, load_preset, parse_sets
+from .options import check_not_an_input, chosen_preset, chosen_scale, load_preset, parse_sets
 
 _MOST_TICKS = 10**12
 
@@ -36,12 +38,14 @@ class Request(NamedTuple):
     changes: dict[str, Any]
     preset: Preset | None
     rival: Preset | None
+    strict: bool
+    is_child: bool  # Of a command with --jobs.
 
 
 def read_request(options: Namespace) -> Request:
     preset, rival = chosen_preset(options), _rival(options.compare) if options.compare else None
     spawn = None if options.spawn is None else values.position("--spawn", options.spawn)
-    goals, changes = _goals(options.goal), parse_sets(options.set)
+    goals, changes, scale = _goals(options.goal), parse_sets(options.set), chosen_scale(options)
     budget = None if options.budget is None else _budget(options.budget)
     jobs = int(values.number("--jobs", options.jobs, 1, 1024, whole=True))
     if len(options.levels) == 1:
@@ -49,9 +53,9 @@ def read_request(options: Namespace) -> Request:
     else:
         levels = _in_folders(options)
     if options.job is not None:
-        levels = levels[options.job : options.job + 1]
-    _check_outputs(levels, [*options.levels, options.preset, options.compare])
-    return Request(levels, spawn, goals, budget, jobs, chosen_scale(options), changes, preset, rival)
+        levels = [next(files for files in levels if files.level == options.job)]
+    _check_outputs(levels, [options.preset, options.compare])
+    return Request(levels, spawn, goals, budget, jobs, scale, changes, preset, rival, options.strict, bool(options.job))
 
 
 def _rival(other: Path) -> Preset:
@@ -105,17 +109,13 @@ def _in_folders(options: Namespace) -> list[Files]:
 
 
 def _check_outputs(levels: list[Files], inputs: list[Path | None]) -> None:
-    taken = {path.resolve() for path in (*inputs, *(files.baseline for files in levels)) if path}
     for files in levels:
-        if files.routes and files.routes.is_file():
-            raise InputError(f"--routes {files.routes}: this is a file, but must be a folder")
-        for flag, path in (("--report", files.report), ("--html", files.html)):
-            if path is None:
-                continue
-            if path.resolve() in taken:
-                raise InputError(f"{flag} would overwrite {path}, which this command also uses")
-            if path.is_dir() or not path.parent.is_dir():
-                raise InputError(
-                    f"{flag} {path}: {'this is a folder' if path.is_dir() else 'its folder does not exist'}"
-                )
-            taken.add(path.resolve())
+        used = [*inputs, files.level, files.baseline]
+        check_not_an_input("--report", files.report, [*used, files.routes])
+        check_not_an_input("--html", files.html, [*used, files.routes, files.report])
+        if files.routes:  # First, since the other files may go inside it.
+            prepare_folder(files.routes)
+        if files.report:
+            check_output(files.report, audit_report.FORMAT)
+        if files.html:
+            check_output(files.html, PAGE)

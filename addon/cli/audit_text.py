@@ -1,7 +1,5 @@
 """The audit's result as a few lines of text."""
 
-import sys
-
 from ..audit.compare import Side
 from ..audit.report import Report, counted
 from ..vectors import point_text
@@ -28,5 +26,4 @@ def summary(name: str, report: Report, comparison: tuple[Side, Side] | None) -> 
         partial = "" if side.complete else " (partial)"
         lines.append(f"  Only {side.name}{partial} reaches: " + ", ".join([f"{side.area:,.0f} m²", *side.goals]))
         lines += [f"    {area:.1f} m² around {point_text(at)}" for at, area, _ in side.regions[:_MOST_REGIONS]]
-    encoding = sys.stdout.encoding or "utf-8"
-    return "\n".join(map(printable, lines)).encode(encoding, "replace").decode(encoding)
+    return "\n".join(map(printable, lines))

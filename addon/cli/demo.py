@@ -12,6 +12,7 @@ import bpy
 
 from ..blender.demo_scene import build_demo
 from ..errors import InputError
+from .console import print_result
 from .host import silenced
 from .options import preset_with_sets
 
@@ -48,10 +49,10 @@ def demo(options: Namespace) -> int:
     except (OSError, RuntimeError) as error:
         raise InputError(f"{folder}: cannot write the demo: {getattr(error, 'strerror', None) or error}") from None
     for station in gym.stations:
-        print(f"{station.name:<24}{'passes' if station.passable else 'blocks'}")
-    print(f"Walked the gym in {ticks} ticks\nSaved {blend} and {picture}")
+        print_result(f"{station.name:<24}{'passes' if station.passable else 'blocks'}")
+    print_result(f"Walked the gym in {ticks} ticks\nSaved {blend} and {picture}")
     if not options.no_window:
-        print(_open_in_blender(blend.absolute()))
+        print_result(_open_in_blender(blend.absolute()))
     return 0
 
 

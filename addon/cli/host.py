@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from ..errors import InputError
+from .console import discard
 
 _LIBRARIES = "libx11-6 libxi6 libxrender1 libxfixes3 libxkbcommon0 libsm6 libgl1 libxxf86vm1"
 
@@ -43,16 +44,15 @@ def silenced() -> Iterator[None]:
         return
     _flush()
     saved = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
-    with open(os.devnull, "w") as sink:
-        try:
-            for descriptor in saved:
-                os.dup2(sink.fileno(), descriptor)
-            yield
-        finally:
-            _flush()
-            for descriptor, copy in saved.items():
-                os.dup2(copy, descriptor)
-                os.close(copy)
+    try:
+        for descriptor in saved:
+            discard(descriptor)
+        yield
+    finally:
+        _flush()
+        for descriptor, copy in saved.items():
+            os.dup2(copy, descriptor)
+            os.close(copy)
 
 
 def _flush() -> None:

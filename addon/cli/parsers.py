@@ -1,6 +1,8 @@
 """The commands and their flags. Each sets `command` to the module and the function that carry it out."""
 
+import glob
 import re
+import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import Any, NoReturn
 from ..errors import InputError
 from ..formats.engines import DIALECTS, PROFILES
 from ..formats.engines.exporting import OUR_OWN
+from .console import print_result
 
 _LEVEL = "a .blend, .glb, .gltf, .obj or .fbx file"
 
@@ -17,6 +20,9 @@ class _Parser(ArgumentParser):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(allow_abbrev=False, **kwargs)
         self._negative_number_matcher = re.compile(r"-\.?\d")  # So that -3,1,0 is a value and not a flag.
+
+    def print_help(self, file: Any = None) -> None:
+        print_result(self.format_help(), end="")
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
@@ -33,10 +39,20 @@ def parse(arguments: Sequence[str]) -> Namespace:
     schema = add("schema", help="print the JSON Schema of presets or of routes")
     schema.add_argument("kind", choices=("preset", "route"))
     schema.set_defaults(command="preset.schema")
-    options = parser.parse_args(arguments, Namespace(arguments=arguments, contact_sheet=None, file=None, profile=None))
+    words = _expand_wildcards(arguments) if sys.platform == "win32" else arguments
+    options = parser.parse_args(words, Namespace(arguments=arguments, contact_sheet=None, file=None, profile=None))
     if options.contact_sheet:
         options.command = "contact_sheet.contact_sheet"
     return options
+
+
+def _expand_wildcards(arguments: Sequence[str]) -> list[str]:
+    """The shells of Windows leave this to the program. Brackets are ordinary characters there."""
+    words = []
+    for word in arguments:
+        is_pattern = ("*" in word or "?" in word) and not word.startswith("-")
+        words += (is_pattern and sorted(glob.glob(word.replace("[", "[[]")))) or [word]
+    return words
 
 
 def _demo(parser: ArgumentParser) -> None:
@@ -61,7 +77,8 @@ def _replay(parser: ArgumentParser) -> None:
 def _audit(parser: ArgumentParser) -> None:
     parser.epilog = (
         "With several levels, --report, --html, --baseline and --routes name folders, which hold an entry "
-        "named after each level. The exit status is 1 if there are errors, and 2 on bad input."
+        "named after each level. The exit status is 1 if there are errors, 2 on bad input, and with --strict "
+        "3 if an audit is inconclusive."
     )
     add = parser.add_argument
     add("levels", type=Path, nargs="+", metavar="LEVEL", help=_LEVEL)
@@ -71,9 +88,10 @@ def _audit(parser: ArgumentParser) -> None:
     add("--html", type=Path, metavar="OUT", help="write a page with a map")
     add("--routes", type=Path, metavar="FOLDER", help="write each route as a file for footfall replay")
     add("--baseline", type=Path, metavar="REPORT", help="fail only on errors that this earlier report does not have")
+    add("--strict", action="store_true", help="exit with 3 if an audit is inconclusive, as when it is cut short")
     add("--budget", metavar="N", help="stop exploring after N ticks, or after a time such as 90s")
     add("--jobs", default="1", metavar="N", help="audit this many levels at a time, in separate processes")
-    add("--job", type=int, help=SUPPRESS)  # Tells a child of --jobs which level is its own.
+    add("--job", type=Path, help=SUPPRESS)  # Tells a child of --jobs which level is its own.
     add("--scale", metavar="S", help="scale the level about the origin")
     add("--compare", type=Path, metavar="OTHER", help="a preset or a profile's ID: list what only one player reaches")
     _add_player_flags(parser)

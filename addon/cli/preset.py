@@ -12,14 +12,14 @@ from ..formats.preset import preset_text
 from ..formats.schema import SCHEMAS
 from ..formats.weather import WeatherPreset
 from ..settings.scenery import Scenery
-from .console import print_utf8
+from .console import print_result
 from .options import check_not_an_input, preset_with_sets
 
 
 def show(options: Namespace) -> int:
     preset = preset_with_sets(options)
     whole = replace(preset, weather=preset.weather or WeatherPreset(), scenery=preset.scenery or Scenery())
-    print_utf8(preset_text(whole))
+    print_result(preset_text(whole), end="")
     return 0
 
 
@@ -32,10 +32,10 @@ def export(options: Namespace) -> int:
     lines = [*(f"Wrote {path}" for path in result.written), *result.notes]
     if result.lost:
         lines += [f"Not expressed in {result.dialect.label}:", *(f"  {line}" for line in result.lost_by_group())]
-    print_utf8("\n".join(lines) + "\n")
+    print_result("\n".join(lines))
     return 0
 
 
 def schema(options: Namespace) -> int:
-    print_utf8(json.dumps(SCHEMAS[options.kind](), indent=2, ensure_ascii=False) + "\n")
+    print_result(json.dumps(SCHEMAS[options.kind](), indent=2, ensure_ascii=False))
     return 0

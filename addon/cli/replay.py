@@ -10,8 +10,9 @@ from ..blender.scene_settings import read_settings
 from ..blender.stage import Stage
 from ..blender.units import metres_per_unit
 from ..errors import InputError
-from ..formats.route import read_route, trace_entry, write_trace
-from .console import warn
+from ..formats.route import TRACE, read_route, trace_entry, write_trace
+from ..formats.writing import check_output
+from .console import print_result, warn
 from .host import silenced
 from .options import check_not_an_input, chosen_preset, chosen_scale, parse_sets
 from .summary import Summary
@@ -19,6 +20,8 @@ from .summary import Summary
 
 def replay(options: Namespace) -> int:
     check_not_an_input("--trace", options.trace, [options.level, options.route, options.preset])
+    if options.trace:
+        check_output(options.trace, TRACE)
     scale, flags = chosen_scale(options), parse_sets(options.set)
     route, warnings = read_route(options.route)
     animate = flags.get("play_animation", route.animate)
@@ -51,5 +54,5 @@ def replay(options: Namespace) -> int:
     if stage.level.looks_like_centimetres:
         warnings.append(f"{options.level} looks like centimetres; if it is, add --scale 0.01")
     warn(warnings)
-    print(summary.text(player))
+    print_result(summary.text(player))
     return 0

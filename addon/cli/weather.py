@@ -6,14 +6,15 @@ from dataclasses import replace
 from ..formats.weather import WeatherPreset
 from ..formats.weather_files import options_text, read_weather, timeline_text
 from ..weather import timeline
-from .console import print_utf8, warn
+from .console import print_result, warn
 
 
 def weather(flags: Namespace) -> int:
     options = chosen_weather(flags).options
-    print_utf8(
-        options_text(options) if flags.options else timeline_text(timeline(options, flags.hours, flags.sample_minutes))
-    )
+    if flags.options:
+        print_result(options_text(options), end="")
+    else:
+        print_result(timeline_text(timeline(options, flags.hours, flags.sample_minutes)), end="")
     return 0
 
 

@@ -13,8 +13,8 @@ from ..audit.explore.graph import CELL, cell_of
 from ..audit.report import ACCESS, COMPARED_COLOURS, Finding, Report, Spot
 from ..vectors import Vec3, point_text, to_world
 from .audit_page_style import SCRIPT, STYLE
-from .files import write_text
 from .route import route_content
+from .writing import PAGE, write_text
 
 _BAND = 0.5  # The height slider's step.
 _SCALE_BARS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
@@ -44,7 +44,7 @@ data-step="{_BAND}"> <output></output></label><span>Scroll to zoom, drag to move
 <h2>Findings</h2>{"".join(_entry(*each) for each in enumerate(report.findings, 1)) or "<p>None.</p>"}
 </main><script>{SCRIPT}</script></body></html>
 """
-    write_text(path, page.encode("utf-8", "replace").decode())  # A file's name need not be valid Unicode.
+    write_text(path, page.encode("utf-8", "replace").decode(), PAGE)  # A file's name need not be valid Unicode.
 
 
 def _entry(number: int, finding: Finding) -> str:

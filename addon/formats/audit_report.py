@@ -1,6 +1,5 @@
 """The audit report file, and reading an earlier one as a baseline."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +8,11 @@ from ..audit.checks import TITLES
 from ..audit.compare import Side
 from ..audit.intent import Known, subject_of
 from ..audit.report import Finding, Report
-from ..errors import InputError
 from ..vectors import Vec3
 from .document import Reader, reading
-from .files import MEGABYTE, json_text, read_json, write_text
-from .route import route_content, write_route
+from .files import MEGABYTE, json_text, read_json
+from .route import route_content
+from .writing import write_text
 
 FORMAT = "footfall.audit"
 VERSION = 1
@@ -48,30 +47,7 @@ def write_report(path: Path, report: Report, comparison: tuple[Side, Side] | Non
         "reached": [_rounded(spot.position) for spot in report.reached],
         "access": [spot.access for spot in report.reached],
     }
-    write_text(path, json_text(content, ("goals", "findings", "comparison")))
-
-
-def write_routes(folder: Path, report: Report) -> None:
-    """Numbered as the findings and goals are. The routes of an earlier audit go, as they prove nothing now."""
-    make_folder(folder)
-    ours = re.compile(rf"(\d{{3,}}-({'|'.join(TITLES)})|goal-\d{{3,}})\.json")
-    try:
-        for path in filter(lambda path: ours.fullmatch(path.name), folder.iterdir()):
-            path.unlink()
-    except OSError as error:
-        raise InputError(f"{folder}: cannot remove an earlier route: {error.strerror}") from None
-    for number, finding in enumerate(report.findings, 1):
-        write_route(folder / f"{number:03}-{finding.kind}.json", finding.route)
-    for number, (_, route) in enumerate(report.goals, 1):
-        if route:
-            write_route(folder / f"goal-{number:03}.json", route)
-
-
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be made a folder: {error.strerror}") from None
+    write_text(path, json_text(content, ("goals", "findings", "comparison")), FORMAT)
 
 
 def read_baseline(path: Path) -> tuple[list[Known], list[str]]:

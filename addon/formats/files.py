@@ -1,9 +1,7 @@
-"""Reads JSON as people save it, and writes files whole or not at all."""
+"""JSON as people save it, and as Footfall lays it out."""
 
 import json
-import os
 import re
-import stat
 from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
@@ -58,31 +56,6 @@ def json_text(content: Mapping[str, Any], expanded: Container[str]) -> str:
         return "[" + ",".join(f"\n    {inline(each)}" for each in value) + "\n  ]"
 
     return "{\n" + ",\n".join(f'  "{key}": {written(key, value)}' for key, value in content.items()) + "\n}\n"
-
-
-def write_text(path: Path, text: str) -> None:
-    """The old file stays as it was unless the new one is complete."""
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".footfall-{os.urandom(16).hex()}.tmp"
-    try:
-        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
-            path.write_text(text, encoding="utf-8")
-            return
-        if target.exists() and not os.access(target, os.W_OK):
-            raise InputError(f"{path}: cannot write: the file is read-only")
-        try:
-            with draft.open("x", encoding="utf-8", newline="\n") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            os.replace(draft, target)
-        finally:
-            if draft.exists():
-                draft.unlink()
-    except OSError as error:
-        raise InputError(f"{path}: cannot write: {error.strerror}") from None
 
 
 def _read_bytes(path: Path, most_bytes: int) -> bytes:

@@ -8,13 +8,14 @@ from .. import values
 from ..settings import Settings
 from ..settings.scenery import Scenery
 from .document import reading
-from .files import json_text, read_json, write_text
+from .files import json_text, read_json
 from .scenery import read_scenery
 from .weather import WeatherPreset, read_section, section_content
+from .writing import write_text
 
 FORMAT = "footfall.preset"
 VERSION = 1
-SECTIONS = ("name", "controller", "weather", "scenery")
+SECTIONS = ("checksum", "name", "controller", "weather", "scenery")
 
 
 @dataclass(frozen=True)
@@ -68,4 +69,4 @@ def preset_text(preset: Preset) -> str:
 
 
 def write_preset(path: Path, preset: Preset) -> None:
-    write_text(path, preset_text(preset))
+    write_text(path, preset_text(preset), FORMAT)

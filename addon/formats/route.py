@@ -11,9 +11,11 @@ from ..motion import Command, Route, RouteStep
 from ..motion.events import Tick
 from ..motion.route import Placement
 from .document import Reader, checked, reading
-from .files import MEGABYTE, json_text, read_json, write_text
+from .files import MEGABYTE, json_text, read_json
 from .route_keys import FORMAT, MOST_TICKS, PLACEMENT, ROUTE_KEYS, STEP_KEYS, VERSION
+from .writing import write_text
 
+TRACE = "footfall.trace"
 _MOST_BYTES = 100 * MEGABYTE  # An hour of mouse movement is about 30 MB.
 
 
@@ -44,9 +46,13 @@ def route_content(route: Route) -> dict[str, Any]:
 
 
 def write_route(path: Path, route: Route) -> None:
+    write_text(path, route_text(route), FORMAT)
+
+
+def route_text(route: Route) -> str:
     """Numbers are not rounded, so the route plays back exactly."""
     content = {key: value for key, value in route_content(route).items() if value != {}}
-    write_text(path, json_text(content, ("settings", "steps")))
+    return json_text(content, ("settings", "steps"))
 
 
 def trace_entry(tick: Tick) -> str:
@@ -58,7 +64,7 @@ def trace_entry(tick: Tick) -> str:
 
 def write_trace(path: Path, dt: float, entries: Iterable[str]) -> None:
     ticks = ",\n".join(entries)
-    write_text(path, f'{{"format": "footfall.trace", "version": 1, "dt": {dt!r}, "ticks": [\n{ticks}\n]}}\n')
+    write_text(path, f'{{"format": "{TRACE}", "version": 1, "dt": {dt!r}, "ticks": [\n{ticks}\n]}}\n', TRACE)
 
 
 def _require(content: dict[str, Any], prefix: str, **allowed: str) -> None:

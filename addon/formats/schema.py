@@ -31,8 +31,8 @@ def declared(declaration: type) -> Schema:
 
 
 def preset_schema() -> Schema:
-    sections = {"name": _TEXT, "controller": _SETTINGS, "weather": _weather(), "scenery": declared(Scenery)}
-    return _document(preset.FORMAT, preset.VERSION, sections)
+    sections = {"controller": _SETTINGS, "weather": _weather(), "scenery": declared(Scenery)}
+    return _document(preset.FORMAT, preset.VERSION, {"checksum": _TEXT, "name": _TEXT, **sections})
 
 
 def route_schema() -> Schema:

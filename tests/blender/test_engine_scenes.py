@@ -18,6 +18,13 @@ from support.audit_levels import build_scene, planted
 from support.engines import FIXTURES
 
 ops = bpy.ops.footfall
+EXPORTS = [
+    ("unity", "p.json"),
+    ("unreal", "p.json"),
+    ("unigine", "p.prop"),
+    ("godot", "p.tscn"),
+    ("footfall", "p.json"),
+]
 
 
 def save(path, **more):
@@ -68,9 +75,7 @@ def test_a_script_gets_a_preset_unless_it_names_an_engine(scene, tmp_path):
     assert (tmp_path / "p.tscn").read_text("utf-8").startswith("[gd_scene")
 
 
-@pytest.mark.parametrize(
-    ("engine", "name"), [("unity", "p.json"), ("unigine", "p.prop"), ("godot", "p.tscn"), ("footfall", "p.json")]
-)
+@pytest.mark.parametrize(("engine", "name"), [EXPORTS[0], *EXPORTS[2:]])
 def test_saving_repeats_an_export_also_after_the_project_has_moved(scene, tmp_path, engine, name):
     for folder in ("art", "game"):
         (tmp_path / "old" / folder).mkdir(parents=True)
@@ -110,6 +115,54 @@ def test_a_failed_export_on_save_is_told_and_harms_nothing(scene, tmp_path, path
     scene.footfall.export_path = "p.json"
     bpy.ops.wm.save_mainfile()
     assert (problem_of(scene), import_preset(tmp_path / "p.json").settings) == ("", Settings())
+
+
+def saved_with_speed(speed, path):
+    """Returns whether the export took the new speed."""
+    bpy.context.scene.footfall.walk_speed = speed
+    before = path.read_bytes()
+    bpy.ops.wm.save_mainfile()
+    assert (path.read_bytes() == before) == ("so it was kept" in problem_of(bpy.context.scene))
+    return path.read_bytes() != before
+
+
+@pytest.mark.parametrize(("engine", "name"), EXPORTS)
+def test_saving_keeps_an_edited_export_until_it_is_replaced_by_hand(scene, tmp_path, engine, name):
+    path, scene.footfall.max_ground_angle, scene.footfall.walk_speed = tmp_path / name, 41, 4
+    save(tmp_path / "level.blend")
+    ops.preset_export(filepath=str(path), engine=engine, use_on_save=True)
+    path.write_text(path.read_text("utf-8"), "utf-8-sig", newline="\r\n")  # As a checkout may leave it.
+    assert saved_with_speed(2.75, path)
+    path.write_text(path.read_text("utf-8").replace("2.75", "2.5").replace("275", "250"), "utf-8")
+    assert not saved_with_speed(1, path)
+    bpy.ops.wm.revert_mainfile()
+    assert not saved_with_speed(2, path)
+    ops.preset_export(filepath=str(path), engine=engine)
+    assert not problem_of(bpy.context.scene) and saved_with_speed(1, path)
+
+
+@pytest.mark.parametrize("edited", [False, True])
+@pytest.mark.parametrize("name", ["godot-1.tscn", "unigine-1.prop", "unity-1.json", "unreal-1.json", "preset-1.json"])
+def test_saving_updates_an_export_without_a_checksum_unless_it_was_edited(scene, tmp_path, name, edited):
+    path, own = tmp_path / name, scene.footfall
+    path.write_text((FIXTURES / name).read_text("utf-8"), "utf-8")
+    ops.preset_import(filepath=str(FIXTURES / name.replace(".tscn", ".json")), use_input=True)
+    own.use_export_on_save, own.export_path = True, f"//{name}"
+    save(tmp_path / "level.blend", copy=True)  # A copy exports nothing.
+    if edited:
+        path.write_text(path.read_text("utf-8").replace("0.", "0.1", 2).replace("35", "36"), "utf-8")
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "level.blend"))
+    assert saved_with_speed(1.125, path) != edited
+
+
+def test_saving_follows_a_new_engine_and_tells_of_an_edited_script(scene, tmp_path):
+    scene.footfall.use_export_on_save = True
+    save(tmp_path / "level.blend")
+    (tmp_path / "FootfallPreset.cs").write_text("Mine")
+    scene.footfall.export_engine = "unity"
+    bpy.ops.wm.save_mainfile()
+    assert import_preset(tmp_path / "player.json").profile == "unity"
+    assert "FootfallPreset.cs differs" in problem_of(scene) and (tmp_path / "FootfallPreset.cs").read_text() == "Mine"
 
 
 def test_a_copied_scene_does_not_overwrite_the_first_ones_export(scene, tmp_path):

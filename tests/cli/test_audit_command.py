@@ -8,6 +8,8 @@ import pytest
 from footfall.addon.cli import run
 from support import audit_levels as levels
 from support.audit_levels import build_scene, planted
+from support.scenes import add_mesh
+from support.shapes import slab
 
 HOSTILE = '<img src=x onerror="alert(1)">&\x1b[2J'
 
@@ -31,16 +33,9 @@ def footfall(line):
 
 
 def test_the_report_holds_routes_that_replay_plays_to_their_outcome(folder, capfd):
-    (folder / "routes").mkdir()
-    for earlier in ("007-trap.json", "mine.json"):
-        (folder / "routes" / earlier).write_text("{}")
     capfd.readouterr()
     assert footfall("audit holed.blend --report r.json --html r.html --routes routes") == 1
-    assert sorted(path.name for path in (folder / "routes").iterdir()) == [
-        "001-fall.json",
-        "goal-001.json",
-        "mine.json",
-    ]
+    assert sorted(path.name for path in folder.glob("routes/*.json")) == ["001-fall.json", "goal-001.json"]
     out, err = capfd.readouterr()
     assert out.startswith("holed.blend: 1 error") and "\x1b" not in out and err == ""
     report = json.loads((folder / "r.json").read_text())
@@ -82,6 +77,23 @@ def test_a_marked_finding_passes(folder):
 def test_a_budget_gives_a_partial_report(folder, budget):
     footfall(f"audit sound.blend --budget {budget} --report r.json")
     assert json.loads((folder / "r.json").read_text())["complete"] is False
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("wide.blend", 0), ("wide.blend --strict", 3), ("sound.blend --strict", 0),
+        ("sound.blend wide.blend --strict --jobs 2", 3), ("wide.blend holed.blend --strict", 1),
+        ("wide.blend gone.blend --strict", 2),
+    ],
+)  # fmt: skip
+def test_strict_fails_an_inconclusive_audit_but_errors_come_first(folder, line, status):
+    bpy.ops.wm.read_homefile(use_empty=True)
+    add_mesh("Floor", slab(half=400))
+    bpy.ops.footfall.spawn_add()
+    bpy.context.scene.footfall.audit.budget = 1000
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "wide.blend"))
+    assert footfall(f"audit {line}") == status
 
 
 def test_jobs_give_what_one_process_gives_and_a_bad_level_stops_no_other(folder, capfd):

@@ -44,7 +44,7 @@ def test_the_printed_schema_is_valid_and_accepts_the_fixtures(kind, printed):
 
 def test_every_shipped_preset_is_valid(printed):
     validator = Draft202012Validator(SCHEMAS["preset"]())
-    engine_files = [path for path in FIXTURES.iterdir() if path.name.split("-")[0] in PROFILES]
+    engine_files = [path for path in FIXTURES.iterdir() if path.stem[:-2] in PROFILES and path.suffix != ".tscn"]
     assert len(engine_files) >= 5
     for source in ([], *(["--profile", name] for name in PROFILES), *([path] for path in engine_files)):
         validator.validate(printed("preset", "show", *source))

@@ -3,7 +3,9 @@
 import subprocess
 import sys
 
+PROGRAM = [sys.executable, "-c", "from footfall.addon.cli import main; main()"]
+
 
 def footfall(*arguments, **options):
-    command = [sys.executable, "-c", "from footfall.addon.cli import main; main()", *map(str, arguments)]
+    command = [*PROGRAM, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, **options)

@@ -41,7 +41,8 @@ def test_the_first_row_chooses_the_engine_and_the_dialog_exports_for_it(blender)
     assert "walk_speed = 2.0" in path.with_suffix(".tscn").read_text("utf-8")
     assert blender.ask(f"{OWN}.export_path") == "//hero.tscn"
     before = blender.screenshot("engine-on-save")
-    blender.ask(f"{OWN}.export_path = '//absent/hero.tscn'; bpy.ops.wm.save_mainfile()")
+    path.with_suffix(".tscn").write_text(path.with_suffix(".tscn").read_text("utf-8") + "; Mine\n", "utf-8")
+    blender.ask("bpy.ops.wm.save_mainfile()")
     assert (blender.screenshot("engine-on-save-failed") != before)[100:700, 200:900].any(axis=2).sum() > 5000
     blender.key("Escape")
 

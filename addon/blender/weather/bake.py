@@ -8,6 +8,7 @@ import bpy
 from bpy.types import Scene
 
 from ...errors import InputError
+from ...formats.writing import BLEND, check_output
 from . import preview, ticking, viewers
 from .channels import Channel, Channels
 from .rig import marked, rig_of
@@ -23,8 +24,7 @@ def bake(scene: Scene, path: Path) -> None:
         raise InputError("The scene has no camera for the weather to follow; add one first")
     if bpy.data.filepath and path.resolve() == Path(bpy.data.filepath).resolve():
         raise InputError(f"{path} is the open file; bake to another name")
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{path}: cannot write: it is a folder, or its folder does not exist")
+    check_output(path, BLEND)
     was_on, frame = preview.preview_of(scene) is not None, (scene.frame_current, scene.frame_subframe)
     had_animation = scene.animation_data is not None
     current = ticking.start(scene)

@@ -14,6 +14,7 @@ from mathutils import Vector
 from ...arrays import Array
 from ...errors import InputError
 from ...formats.weather import WeatherPreset
+from ...formats.writing import PICTURE, check_output
 from ...gym import plan_gym
 from ...settings import Settings
 from ...values import number
@@ -36,6 +37,7 @@ def render_contact_sheet(preset: WeatherPreset, picture: Path, tile_width: int) 
     number("--tile-width", tile_width, 32, 4096)
     if picture.suffix.lower() not in (".png", ".jpg", ".jpeg") or not picture.parent.is_dir():
         raise InputError(f"{picture}: the sheet must be a .png or .jpg file in a folder that exists")
+    check_output(picture, PICTURE)
     open_empty_file()
     scene = bpy.context.scene
     label = _build_scene(scene, tile_width)

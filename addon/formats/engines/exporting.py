@@ -7,9 +7,11 @@ from ... import values
 from ...errors import InputError
 from ...settings import Settings, specs_of
 from ...settings.scope import has_effect
-from ..files import json_text, read_text, write_text
+from ..checksum import existing_text, is_unedited, with_checksum
+from ..files import json_text
 from ..preset import FORMAT, Preset, preset_text
 from ..weather import WeatherPreset
+from ..writing import kind_of, write_text
 from .dialect import Dialect
 from .dialects import DIALECTS, ENGINE_OF_EXTENSION, NOT_EXPRESSED, VERSION
 from .godot_scene import scene_text
@@ -28,6 +30,7 @@ class Export:
     lost: list[str] = field(default_factory=list)  # Settings that matter to this player, and have no field.
     notes: list[str] = field(default_factory=list)
     written: list[Path] = field(default_factory=list)
+    kept_script: str = ""  # The note, if the script beside the file had been edited.
 
     def lost_by_group(self, labels: bool = False) -> list[str]:
         groups: dict[str, list[str]] = {}
@@ -60,37 +63,46 @@ def plan_export(path: Path, preset: Preset, engine: str = OUR_OWN) -> Export:
     else:
         content = {key: header[key] for key in ("format", "version", "name")} | sections | header
         text = json_text(content, (*sections, "notes", NOT_EXPRESSED))
-    return Export(path, text, dialect, [name for name in kept if has_effect(name, settings)], notes)
+    lost = [name for name in kept if has_effect(name, settings)]
+    return Export(path, with_checksum(text, extension), dialect, lost, notes)
 
 
-def export_preset(path: Path, preset: Preset, engine: str = OUR_OWN) -> Export:
+def export_preset(path: Path, preset: Preset, engine: str = OUR_OWN, checksum: bool = False) -> Export:
+    """An engine's file always has a checksum. A plain preset is meant for editing, so it gets one only if asked."""
     export = plan_export(path, preset, engine)
-    if _existing(path) != export.text:  # An engine imports a file again whenever it is touched.
-        write_text(path, export.text)
+    return _write(export, checksum, is_unedited(existing_text(path)))
+
+
+def repeat_export(path: Path, preset: Preset, engine: str, last_text: str) -> Export:
+    """Nobody is asked, so an edited file is kept. `last_text` is what a file without a checksum should hold."""
+    export, text = plan_export(path, preset, engine), existing_text(path)
+    unedited = is_unedited(text, last_text) or is_unedited(text, export.text)
+    if not unedited and path.is_file() and path.stat().st_size:
+        if kind_of(path) not in (FORMAT, *(each.format for each in DIALECTS.values())):
+            raise InputError(f"{path.name} is not a Footfall export, so it was kept. Choose another file")
+        raise InputError(f"{path.name} differs from the last export, so it was kept. To replace it, export by hand")
+    return _write(export, True, unedited)
+
+
+def _write(export: Export, checksum: bool, unedited: bool) -> Export:
+    path, dialect = export.path, export.dialect
+    if checksum and not dialect:
+        export.text = with_checksum(export.text, ".json")
+    if existing_text(path) != export.text:  # An engine imports a file again whenever it is touched.
+        # An unedited export holds nobody's work, so one for another engine may replace it.
+        write_text(path, export.text, kind_of(path) if unedited else dialect.format if dialect else FORMAT)
     export.written.append(path)
-    if export.dialect and export.dialect.script:
-        script, text = path.with_name(export.dialect.script), _template(export.dialect.script)
+    if dialect and dialect.script:
+        script, text = path.with_name(dialect.script), _template(dialect.script)
         if not script.exists():
-            write_text(script, text)
+            write_text(script, text, "an engine's script")
             export.written.append(script)
-        elif _existing(script) != text:
-            export.notes.append(f"{script.name} differs from Footfall's, so it was kept. Delete it to get a new one.")
+        elif existing_text(script) != text:
+            export.kept_script = f"{script.name} differs from Footfall's, so it was kept. Delete it to get a new one."
+            export.notes.append(export.kept_script)
     return export
-
-
-def holds_an_export(path: Path) -> bool:
-    formats = (FORMAT, *(each.format for each in DIALECTS.values()))
-    text = _existing(path)
-    return any(f'"format": "{each}"' in text or f'footfall_format = "{each}"' in text for each in formats)
 
 
 def _template(name: str) -> str:
     # The suffix keeps Python's tools off a script that only Unreal can run.
     return (_TEMPLATES / f"{name}.txt").read_text("utf-8")
-
-
-def _existing(path: Path) -> str:
-    try:
-        return read_text(path) if path.is_file() else ""
-    except (InputError, OSError):
-        return ""
