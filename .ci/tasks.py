@@ -29,13 +29,30 @@ def find_python(version: str) -> str | None:
     pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
     candidates = [[sys.executable], [f"python{version}"], ["py", f"-{version}"]]
     candidates += [[str(path)] for path in sorted(pyenv.glob(f"versions/{version}.*/bin/python"))]
+    return next(filter(None, (python_run_by(command, version) for command in candidates)), None)
+
+
+def python_run_by(command: list[str], version: str, **options: object) -> str | None:
+    """The path of the Python that `command` starts, if it has this version."""
+    if not shutil.which(command[0]):
+        return None
     question = "import sys; print('%d.%d' % sys.version_info[:2], sys.executable)"
-    for command in candidates:
-        if shutil.which(command[0]):
-            answer = subprocess.run([*command, "-c", question], capture_output=True, text=True).stdout.strip()
-            if answer.startswith(version + " "):
-                return answer.split(" ", 1)[1]
-    return None
+    options = {"stderr": subprocess.DEVNULL, **options}
+    answer = subprocess.run([*command, "-c", question], stdout=subprocess.PIPE, text=True, **options).stdout.strip()
+    return answer.split(" ", 1)[1] if answer.startswith(version + " ") else None
+
+
+def fetch_python(version: str) -> str | None:
+    """uv downloads it into .venv/ the first time, and says why if it cannot."""
+    try:
+        uv = shutil.which("uv") or environment("uv", sys.executable, "uv") / "uv"
+    except SystemExit as failure:
+        if isinstance(failure.code, str):
+            print(failure.code, file=sys.stderr)
+        return None
+    variables = {"UV_PYTHON_INSTALL_DIR": str(ROOT / ".venv" / "pythons"), **os.environ}
+    command = [str(uv), "run", "--no-project", "--python", version, "python"]
+    return python_run_by(command, version, stderr=None, env=variables)
 
 
 def choose_python(blender: str | None) -> tuple[str, str]:
@@ -45,6 +62,9 @@ def choose_python(blender: str | None) -> tuple[str, str]:
         python = find_python(PYTHONS[each])
         if python:
             return each, python
+    python = fetch_python(PYTHONS[wanted[0]])
+    if python:
+        return wanted[0], python
     needed = " or ".join(PYTHONS[each] for each in wanted)
     sys.exit(
         f"Blender's Python module (bpy) needs Python {needed}, and this is {running}. "
