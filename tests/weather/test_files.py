@@ -73,10 +73,10 @@ def test_exports_are_the_librarys_shapes_and_come_back(scene, tmp_path, capfd):
     options, hours = tmp_path / "options.json", tmp_path / "timeline.json"
     bpy.ops.footfall.weather_export(filepath=str(options))
     bpy.ops.footfall.weather_export(filepath=str(hours), content="TIMELINE", hours=12)
-    assert Options.from_content(json.loads(options.read_text())) == preset.options
+    assert Options.from_content(json.loads(options.read_text("utf-8"))) == preset.options
     capfd.readouterr()
     run(["weather", "--preset", str(options), "--hours", "12"])
-    assert capfd.readouterr().out == hours.read_text()
+    assert capfd.readouterr().out == hours.read_text("utf-8")
     apply_weather(scene, replace(preset, options=Options()))
     bpy.ops.footfall.weather_import(filepath=str(options))
     assert scene_weather(scene) == preset

@@ -294,7 +294,7 @@ def test_buttons_call_for_states_and_jump_to_the_next_storm(scene):
 def test_a_refused_bake_changes_nothing(furnished, tmp_path):
     furnished.frame_end = 3
     before = everything()
-    with pytest.raises(RuntimeError, match="does not exist"):
+    with pytest.raises(RuntimeError, match="No such file or folder"):
         bpy.ops.footfall.weather_bake(filepath=str(tmp_path / "missing" / "a.blend"))
     bpy.ops.footfall.weather_bake(filepath=str(tmp_path / "a.blend"))
     assert everything() == before
