@@ -41,3 +41,10 @@ def glTF2_post_export_callback(_settings: object) -> None:
     from .addon.blender.weather import preview
 
     preview.resume()
+
+
+def glTF2ExportUserExtension() -> object:
+    """The glTF exporter calls this by name. It writes the marks as words."""
+    from .addon.blender.level.exporting import GltfExtension
+
+    return GltfExtension()

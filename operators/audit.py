@@ -78,7 +78,7 @@ class AuditShell(Reporting, Operator):
     def _finish(self, context: Context, audit: SceneAudit) -> Result:
         audit.publish(context)
         report = audit.job.report
-        self.report({"INFO"}, f"{'Audit' if report.complete else 'Partial audit'}: {report.tally}")
+        self.report({"INFO" if report.verdict == "pass" else "WARNING"}, audit.outcome)
         return {"FINISHED"}
 
 

@@ -1,12 +1,12 @@
 """What can be done with the finding that is chosen in the list."""
 
 from math import radians
-from typing import cast
 
-from bpy.types import Context, Operator, SpaceView3D
+from bpy.types import Context, Operator
 from mathutils import Euler, Vector
 
 from ..addon.audit.watching import watchable
+from ..addon.blender.accessors import viewport_of
 from ..addon.blender.audit.intended import apply_marks, set_intended
 from ..addon.blender.audit.results import chosen_finding, last_audit
 from ..addon.blender.gpu.space import redraw_viewports
@@ -35,7 +35,7 @@ class FOOTFALL_OT_finding_frame(Reporting, Operator):
 
     def run(self, context: Context) -> None:
         finding, audit = chosen_finding(context), last_audit(context.scene)
-        view = cast(SpaceView3D, context.space_data).region_3d
+        view = viewport_of(context).region_3d
         size = read_settings(context.scene).standing_height
         centre = Vector(finding.position) + Vector((0, 0, size / 2))
         turn = Euler((radians(60), 0, radians(finding.approach[1]))).to_quaternion()

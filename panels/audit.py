@@ -2,18 +2,23 @@
 
 from typing import Any
 
-from bpy.types import Context, Menu, Panel, UILayout, UIList
+from bpy.types import Context, Menu, Object, Panel, Scene, UILayout, UIList
 
 from ..addon.audit.report import Finding
 from ..addon.blender.audit.properties import audit_settings, panel_state
 from ..addon.blender.audit.results import Audits, SceneAudit, chosen_finding, last_audit
+from ..addon.blender.level.marker_reading import mark_warnings
+from ..addon.blender.level.rules import instanced_collections
 from ..addon.blender.markers import MARKERS
 from ..addon.blender.markers.placed import Placed
 from ..addon.blender.markers.spawn import SPAWN
+from ..addon.blender.marks import Target
 from ..addon.blender.runtime import runtime
 from ..addon.blender.units import metres_per_unit
 from ..operators import ids
 from .rows import Sidebar, SubPanel, paragraph
+
+_VERDICT_ICONS = {"pass": "CHECKMARK", "fail": "CANCEL", "inconclusive": "QUESTION"}
 
 
 def _icon_of(finding: Finding) -> Any:
@@ -50,7 +55,7 @@ class FOOTFALL_PT_audit(Sidebar, Panel):
         if running := runtime[Audits].running:
             layout.progress(factor=running.job.progress, text=running.job.current.stage)
             layout.label(text=f"{running.job.current.places:,} places. Esc cancels")
-        elif not any(map(SPAWN.get, context.scene.objects)):
+        elif not _has_spawn(context.scene):
             layout.operator(ids.SPAWN_ADD, text="Add a Spawn to Audit From", icon="ADD")
         else:
             row = layout.row(align=True)
@@ -65,6 +70,7 @@ class FOOTFALL_PT_audit(Sidebar, Panel):
 
 def _draw_summary(layout: UILayout, context: Context, audit: SceneAudit) -> None:
     report, comparison = audit.job.report, audit.job.comparison
+    paragraph(layout, context, audit.outcome, _VERDICT_ICONS[report.verdict])
     partial = "" if report.complete else "This audit is partial. A larger budget explores further."
     for notice in filter(None, (audit.out_of_date(context.scene), partial, *report.warnings)):
         paragraph(layout.box(), context, notice, "ERROR")
@@ -74,7 +80,6 @@ def _draw_summary(layout: UILayout, context: Context, audit: SceneAudit) -> None
     for side in comparison or ():
         paragraph(layout, context, f"Only {side.name}: " + ", ".join([f"{side.area:,.0f} m²", *side.goals]))
     reached = sum(result.route is not None for result in report.goals)
-    paragraph(layout, context, report.tally)
     if report.goals:
         layout.label(text=f"Goals reached: {reached} of {len(report.goals)}")
 
@@ -105,13 +110,29 @@ class FOOTFALL_PT_audit_markers(SubPanel, Panel):
             column.label(text=active.name, icon="OBJECT_DATA", translate=False)
             if active.type != "EMPTY":
                 column.prop(active, "footfall_collision", text="")
-            for marker in MARKERS:
-                is_on = marker.is_on(active)
-                for mark in marker.marks if is_on else marker.marks[: not marker.mode]:
-                    column.prop(active, mark.name)
-                if is_on and (warning := marker.warning(Placed(active, context.scene, metres_per_unit(context.scene)))):
-                    paragraph(column, context, warning, "ERROR")
+            _draw_marks(column, context, active)
         layout.prop(audit_settings(context.scene), "budget")
+
+
+def _draw_marks(layout: UILayout, context: Context, active: Object) -> None:
+    warnings = list(mark_warnings(active))
+    for marker in MARKERS:
+        is_on = marker.is_on(active)
+        for mark in marker.marks if is_on else marker.marks[: not marker.mode]:
+            if isinstance(mark, Target) and isinstance(mark.stored(active), str):
+                layout.prop_search(active, f'["{mark.name}"]', context.scene, "objects", text=mark.label)
+            else:
+                layout.prop(active, mark.name)
+        if is_on:
+            warnings.append(marker.warning(Placed(active, context.scene, metres_per_unit(context.scene))))
+    for warning in filter(None, warnings):
+        paragraph(layout, context, f"{warning}.", "ERROR")
+
+
+def _has_spawn(scene: Scene) -> bool:
+    if any(map(SPAWN.get, scene.objects)):
+        return True
+    return any(SPAWN.get(each) for kit in instanced_collections(list(scene.objects)) for each in kit.all_objects)
 
 
 CLASSES = (FOOTFALL_UL_findings, FOOTFALL_MT_compare, FOOTFALL_PT_audit, FOOTFALL_PT_audit_markers)

@@ -14,6 +14,7 @@ from .main import scale_rows
 from .rows import Sidebar, SubPanel, paragraph
 
 _MOST_NAMES = 12
+_MOST_NOTICES = 5
 
 
 class FOOTFALL_PT_collision(Sidebar, Panel):
@@ -27,6 +28,11 @@ class FOOTFALL_PT_collision(Sidebar, Panel):
         if level is None:
             paragraph(layout, context, "Walk or refresh to list what is skipped.")
             return
+        notices = level.missing + level.warnings
+        for notice in notices[:_MOST_NOTICES]:
+            paragraph(layout.box(), context, f"{notice}.", "ERROR")
+        if len(notices) > _MOST_NOTICES:
+            layout.label(text=f"and {len(notices) - _MOST_NOTICES} more warnings")
         column = layout.column(align=True)
         column.active = not runtime[LevelCache].is_stale
         column.label(text=f"{level.triangle_count:,} triangles collide")
@@ -77,6 +83,7 @@ class FOOTFALL_PT_collision_level(SubPanel, Panel):
 
     def draw(self, context: Context) -> None:
         self.layout.prop(properties_of(context.scene), "only_collection")
+        self.layout.prop(properties_of(context.scene), "use_godot_rules")
         scale_rows(self.layout, context)
 
 

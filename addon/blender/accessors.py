@@ -35,6 +35,7 @@ if TYPE_CHECKING:
         body_object: Object | None
         external_camera: Object | None
         only_collection: Collection | None
+        use_godot_rules: bool
         use_scale_override: bool
         scale_override: float
 

@@ -1,7 +1,6 @@
 """Draws the active marker's guides between walks, and the last walk's trail."""
 
 from contextlib import suppress
-from typing import cast
 
 import bpy
 from bpy.types import Context, Scene, SpaceView3D, WindowManager
@@ -9,7 +8,7 @@ from bpy.types import Context, Scene, SpaceView3D, WindowManager
 from .. import figures
 from ..errors import InputError
 from ..vectors import UP, add_scaled
-from .accessors import properties_of, window_properties
+from .accessors import properties_of, viewport_of, window_properties
 from .gpu.space import draw_lines, in_metres, redraw_viewports
 from .markers import MARKERS
 from .markers.placed import Placed
@@ -24,7 +23,7 @@ _MOST_TRAIL_POINTS = 5000
 
 def _draw() -> None:
     context = bpy.context
-    viewport = cast(SpaceView3D, context.space_data)
+    viewport = viewport_of(context)
     if viewport.overlay.show_overlays and window_properties(context).footfall_show_trail:
         _draw_trail(context.scene)
     if viewport.overlay.show_overlays and running_session() is None:

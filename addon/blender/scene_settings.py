@@ -84,6 +84,10 @@ FootfallScene.__annotations__ = {
         type=Collection, name="Only", update=note_change,
         description="When set, this collection alone collides, even while it is hidden or excluded",
     ),
+    "use_godot_rules": props.BoolProperty(
+        name="Only Godot's Colliders", options=set(), update=note_change,
+        description="Collide only with what Godot's importer gives a collider, such as -col, -convcol and -rigid",
+    ),
     "use_scale_override": props.BoolProperty(
         name="Override Scale", options=set(), update=note_change,
         description="Walk the level at a scale other than the scene's unit scale, without changing the scene",

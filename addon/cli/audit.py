@@ -93,7 +93,7 @@ def _prepare(request: Request, path: Path) -> tuple[Job, list[str]]:
     stored = read_settings(scene)
     settings = replace(stored, **(preset.changes if preset else {}) | request.changes)
     level = read_level(scene, bpy.context.view_layer, request.scale and request.scale * metres_per_unit(scene))
-    warnings = list(level.warnings)
+    warnings = []
     if level.looks_like_centimetres:
         warnings.append(f"{path.name} looks like centimetres; if it is, add --scale 0.01")
     try:

@@ -51,6 +51,7 @@ def replay(options: Namespace) -> int:
 
     if options.trace:
         write_trace(options.trace, 1 / settings.player_fps, entries)
+    warnings += stage.level.missing + stage.level.warnings
     if stage.level.looks_like_centimetres:
         warnings.append(f"{options.level} looks like centimetres; if it is, add --scale 0.01")
     warn(warnings)

@@ -6,7 +6,8 @@ import pytest
 from footfall.addon.blender.audit.results import last_audit
 from support import audit_levels as levels
 from support.audit_levels import HALF, Yard, build_scene, planted, sheet
-from support.scenes import fingerprint
+from support.command import footfall
+from support.scenes import add_box, add_collection, fingerprint, instance, level
 
 ops = bpy.ops.footfall
 
@@ -99,3 +100,45 @@ def test_comparing_and_saving(scene, tmp_path):
 def test_a_scene_without_a_spawn_is_refused(scene):
     with pytest.raises(RuntimeError, match="spawn marker"):
         ops.audit()
+
+
+def test_an_audit_that_is_cut_short_is_inconclusive(scene):
+    build_scene(Yard())
+    scene.footfall.audit.budget = 50
+    audit()
+    assert last_audit(scene).outcome.startswith("Inconclusive")
+
+
+def test_a_missing_linked_file_makes_the_audit_inconclusive_and_replay_names_it(scene, tmp_path):
+    bpy.data.libraries.write(str(tmp_path / "kit.blend"), {add_collection("Kit")})
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(tmp_path / "kit.blend"), link=True) as (_, linked):
+        linked.collections = ["Kit"]
+    instance(linked.collections[0])["footfall_goal"] = "perhaps"
+    build_scene(planted(levels.doorway, 5, faulty=False))
+    assert audit().verdict == "pass"
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "level.blend"))
+    (tmp_path / "kit.blend").unlink()
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "level.blend"))
+    report = audit()
+    assert report.verdict == "inconclusive"
+    assert ["kit.blend" in each for each in report.warnings] == [True, False]
+    assert "kit.blend" in level().first_warning
+    route = {"format": "footfall.route", "version": 1, "spawn": [0, 0, 0], "steps": [{"ticks": 1}]}
+    (tmp_path / "route.json").write_text(json.dumps(route))
+    said = footfall("replay", tmp_path / "level.blend", "--route", tmp_path / "route.json").stderr
+    assert "kit.blend" in said and "perhaps" in said
+
+
+def test_a_goal_owns_its_mesh_its_proxies_and_what_it_instances(scene):
+    kit = bpy.data.collections.new("Kit")
+    add_box("Chest", collection=kit).footfall_goal = add_box("Altar").footfall_goal = True
+    add_box("Table", collection=kit)
+    add_box("UCX_Altar")
+    instance(kit, "A")
+    instance(kit, "B").footfall_goal = True
+    read = level()
+    assert {goal.name: sorted(body.label for body in read.world.bodies if goal.owns(body)) for goal in read.goals} == {
+        "Altar": ["UCX_Altar"], "B": ["Chest in B", "Table in B"], "Chest in A": ["Chest in A"],
+        "Chest in B": ["Chest in B"],
+    }  # fmt: skip

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from footfall.addon.blender.level.names import naming_of
-from support.scenes import add_box, add_collection, add_mesh, add_object, fingerprint, level
+from support.scenes import add_box, add_collection, add_mesh, add_object, fingerprint, instance, level
 from support.shapes import block, grid, slab
 
 
@@ -29,12 +29,6 @@ def reason_for(name):
 
 def layer_of(collection):
     return bpy.context.view_layer.layer_collection.children[collection.name]
-
-
-def instance(collection, name="Instance", location=(0, 0, 0)):
-    empty = add_object(name)
-    empty.instance_type, empty.instance_collection, empty.location = "COLLECTION", collection, location
-    return empty
 
 
 def scatter(name="Scatter"):
@@ -172,6 +166,7 @@ def test_a_proxy_replaces_its_render_mesh_however_it_is_hidden(scene, proxy, hid
     shape.hide_viewport, holder.hide_viewport = hiding == "disabled", hiding == "disabled collection"
     layer_of(holder).exclude, layer_of(holder).hide_viewport = hiding == "excluded", hiding == "hidden collection"
     shape.location.z = 1
+    assert (colliding(), height_at()) == ([proxy], 2)
     shape.modifiers.new("Array", "ARRAY")
     assert (colliding(), height_at(2.5)) == ([proxy], 2)
     assert reason_for("Wall") == "Replaced by its collision proxy"
@@ -347,3 +342,87 @@ def test_the_operand_of_a_switched_off_boolean_collides(scene):
     cut = add_box("Wall").modifiers.new("Door", "BOOLEAN")
     cut.object, cut.show_viewport, cut.show_render = add_box("Pillar"), False, False
     assert colliding() == ["Pillar", "Wall"]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "by_default", "in_godot"),
+    [
+        ("L", "L", "mesh", None), ("L-col", "L", "mesh", "mesh"), ("L-navmesh", "L", None, None),
+        ("L_OccOnly.001", "L", None, None), ("L-occ", "L-col", "mesh", None), ("L-rigid", "L", "hull", "hull"),
+        ("L$convcol big", "L", "hull", "hull"), ("L$navmesh big", "L", None, None), ("L$noimp big", "L", None, None),
+        ("L$colonly big", "L", "mesh", "mesh"), ("L-convcol big", "L", "mesh", None), ("UCX_L", "L", "hull", None),
+        ("L", "L-col.002", "mesh", "mesh"), ("L", "L-convcol", "hull", "hull"), ("L", "L-colonly", "mesh", None),
+        ("L", "L-navmesh", "mesh", None), ("L-col", "L-convcol", "mesh", "mesh"), ("L_LOD1", "L-col", None, "mesh"),
+    ],
+)  # fmt: skip
+def test_godots_suffixes_on_objects_and_meshes(scene, name, data, by_default, in_godot):
+    add_mesh(name, np.concatenate([block((-2, -1, 0), (-1, 1, 1)), block((1, -1, 0), (2, 1, 1))])).data.name = data
+    for scene.footfall.use_godot_rules, expected in ((False, by_default), (True, in_godot)):
+        assert ("hull" if height_at(0, 0.1) else "mesh" if height_at(1.5) else None) == expected
+
+
+def test_under_godots_rules_instances_go_by_their_own_names_and_marks_still_count(scene):
+    scene.footfall.use_godot_rules = True
+    kit = bpy.data.collections.new("Kit")
+    for name in ("Wall-col", "Trim"):
+        add_box(name, collection=kit)
+    instance(kit).hide_set(True)
+    add_box("Forced").footfall_collision = "SOLID"
+    add_box("Lava").footfall_collision = "KILL"
+    assert (colliding(), len(level().volumes)) == (["Forced", "Wall-col"], 1)
+    assert level().skipped == {"Has no Godot collision suffix": ["Trim"]}
+
+
+@pytest.mark.parametrize(
+    ("shape", "heights"),
+    [
+        ("MESH", [2, 2, None]), ("BOX", [2, 2, None]), ("CYLINDER", [2, 2, 2]), ("CONE", [2, -0.4, -1.2]),
+        ("CAPSULE", [2, 1.8, 1.6]), ("SPHERE", [2, 1.908, 1.833]),
+    ],
+)  # fmt: skip
+def test_a_rigid_body_collides_as_its_primitive(scene, shape, heights):
+    body = bpy.context.view_layer.objects.active = add_box("Body", (-1, -0.5, -2), (1, 0.5, 2))
+    bpy.ops.rigidbody.object_add()
+    level()
+    body.rigid_body.collision_shape = shape
+    assert [height_at(*place) for place in ((0, 0), (0.6, 0), (0, 0.8))] == pytest.approx(heights, abs=0.012)
+    assert level().world.ray((0.1, 0.1, -9), (0, 0, 1)).triangle.normal[2] < 0
+
+
+def test_a_rigid_box_fills_the_gaps_of_its_mesh(scene):
+    halves = np.concatenate([block((-2, -1, -1), (-1, 1, 1)), block((1, -1, -1), (2, 1, 0))])
+    body = bpy.context.view_layer.objects.active = add_mesh("Body", halves)
+    bpy.ops.rigidbody.object_add()
+    body.rigid_body.collision_shape = "BOX"
+    assert [height_at(x) for x in (0, 1.5, 2.1)] == [1, 1, None]
+
+
+def linked_kit(path):
+    kit = add_collection("Kit")
+    add_box("Wall", collection=kit)
+    bpy.data.libraries.write(str(path), {kit, bpy.data.worlds.new("Sky")})
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(path), link=True) as (_, linked):
+        linked.collections, linked.worlds = ["Kit"], ["Sky"]
+    return linked.collections[0], linked.worlds[0]
+
+
+@pytest.mark.parametrize("loss", ["nothing", "file", "collection", "unused", "world"])
+def test_what_is_missing_from_a_linked_file_is_named(scene, tmp_path, loss):
+    library = tmp_path / "kit.blend"
+    kit, sky = linked_kit(library)
+    holder = bpy.data.scenes.new("Other").collection if loss in ("unused", "world") else None
+    instance(kit, into=holder)
+    bpy.context.scene.world = sky if loss == "world" else None
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "level.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    if loss != "nothing":
+        library.unlink()
+    if loss == "collection":
+        bpy.data.libraries.write(str(library), {add_collection("Renamed")})
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "level.blend"))
+    missing, warnings = level().missing, level().warnings
+    assert (len(missing), len(warnings)) == (loss in ("file", "collection"), loss == "world")
+    for sentence in missing:
+        assert "kit.blend" in sentence and 'collection "Kit"' in sentence
+        assert ("no longer has" in sentence) == (loss == "collection")

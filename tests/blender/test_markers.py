@@ -11,10 +11,10 @@ import footfall
 FAN = """
 from ...motion.volumes.triggers import Triggers
 from ...motion.volumes.volume import Volume
-from ..marks import Mark
+from ..marks import Number
 from .marker import Marker
 
-POWER = Mark("footfall_power", "Power", "The speed at which it lifts the player", 3.0)
+POWER = Number("footfall_power", "Power", "The speed at which it lifts the player", 3.0)
 
 
 class Fans(Volume):

@@ -3,12 +3,18 @@
 import random
 
 import bpy
+import numpy as np
 import pytest
 
+from footfall.addon.blender.level import pairing
 from footfall.addon.blender.level.cache import LevelCache
+from footfall.addon.blender.level.reveal import revealed
+from footfall.addon.blender.level.rules import Rules
 from footfall.addon.blender.runtime import runtime
+from footfall.addon.collision import box_tree
 from support.large_scene import scattering
-from support.scenes import add_box, add_collection, add_mesh, add_object, level
+from support.proxies import PROXY_ARRANGEMENTS, add_proxies
+from support.scenes import add_box, add_collection, add_mesh, add_object, fingerprint, level
 from support.shapes import slab
 
 
@@ -47,7 +53,7 @@ def furnish(hide_proxies):
 
 
 def edit(rng, scene):
-    each, kind = rng.choice(sorted(bpy.data.objects, key=lambda each: each.name)), rng.randrange(22)
+    each, kind = rng.choice(sorted(bpy.data.objects, key=lambda each: each.name)), rng.randrange(24)
     if kind < 6:
         each.location[kind % 3] += rng.uniform(-1, 1)
     elif kind < 9 and each.type == "MESH":
@@ -63,7 +69,9 @@ def edit(rng, scene):
     elif kind == 13:
         each.name = each.name.removesuffix("-noimp") if "-noimp" in each.name else each.name + "-noimp"
     elif kind == 14:
-        bpy.data.meshes["Crate"].materials[0] = rng.choice(bpy.data.materials[:])
+        scene.objects.get("Crate", scene.objects.get("Crate-noimp")).data.materials[0] = rng.choice(
+            bpy.data.materials[:]
+        )
     elif kind == 15:
         bpy.data.collections["Kit"].instance_offset.z += 0.25
     elif kind == 16:
@@ -76,6 +84,10 @@ def edit(rng, scene):
         bpy.data.objects.remove(each)
     elif kind == 20:
         bpy.data.curves["Sign"].body = rng.choice(["", "I"])
+    elif kind == 22 and each.type == "MESH":
+        each.data.name = each.data.name.removesuffix("-convcol") + rng.choice(["", "-convcol"])
+    elif kind == 23:
+        scene.footfall.use_godot_rules = rng.random() < 0.3
     elif kind == 21 and each.type == "MESH":
         each.modifiers.new("Array", "ARRAY") if len(each.modifiers) < 2 else each.modifiers.remove(each.modifiers[-1])
 
@@ -99,3 +111,42 @@ def test_moving_one_object_keeps_the_bodies_of_the_others(scene):
     renewed = {body.owner for body in level().world.bodies if body not in before}
     # The others hold proxies that Blender does not evaluate, and so does not report on.
     assert renewed == {"Child", "UCX_Wall", "Copy", "Copies"}
+
+
+@pytest.mark.parametrize("arrangement", PROXY_ARRANGEMENTS)
+def test_reading_proxies_takes_linear_work_and_no_second_read(scene, arrangement, monkeypatch):
+    comparisons, touch = [], box_tree.touch
+    for module in (box_tree, pairing):
+        monkeypatch.setattr(module, "touch", lambda a, b: comparisons.append(1) or touch(a, b))
+    add_proxies(400, arrangement)
+    before, first = fingerprint(), level()
+    assert sum(body.name.startswith("UCX") for body in first.world.bodies) == 400
+    assert len(comparisons) <= 400 * 30  # Each against every copy would be 400 * 400.
+    assert first.meshes_read <= 2
+    second = level()
+    assert second.meshes_read == 0
+    assert [body.signature for body in second.world.bodies] == [body.signature for body in first.world.bodies]
+    assert fingerprint() == before
+
+
+@pytest.mark.parametrize(("arrangement", "links"), [("excluded", 0), ("excluded, mirrored", 1)])
+def test_excluded_proxies_are_revealed_together_and_their_edits_are_seen(scene, arrangement, links):
+    add_proxies(50, arrangement)
+    rules = Rules(scene, bpy.context.view_layer)
+    with revealed(scene, bpy.context.view_layer, rules):  # Each link into the scene costs a pass over all of it.
+        assert len(scene.collection.objects) + len(scene.collection.children) == 51 + links
+    top = level().world.high[2]
+    for vertex in scene.objects["UCX_Wall.001"].data.vertices:
+        vertex.co.z *= 2
+    assert level().world.high[2] == pytest.approx(2 * top)
+
+
+def test_the_box_tree_finds_the_first_box_that_touches():
+    rng = np.random.default_rng(0)
+    lows = rng.uniform(0, 20, (600, 3))
+    boxes = np.hstack([lows, lows + rng.exponential(1.5, (600, 3))]).tolist()
+    boxes[3][0] = float("nan")
+    tree = box_tree.BoxTree(boxes[:300])
+    for box in boxes[300:]:
+        expected = next((index for index in range(300) if box_tree.touch(boxes[index], box)), None)
+        assert tree.first_touching(box) == expected

@@ -30,6 +30,12 @@ def add_collection(name, parent=None):
     return collection
 
 
+def instance(collection, name="Instance", location=(0, 0, 0), into=None):
+    empty = add_object(name, collection=into)
+    empty.instance_type, empty.instance_collection, empty.location = "COLLECTION", collection, location
+    return empty
+
+
 def level():
     return read_level(bpy.context.scene, bpy.context.view_layer)
 

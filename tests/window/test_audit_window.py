@@ -113,3 +113,24 @@ def test_a_walk_offers_a_ladder_and_climbs_it(blender):
     blender.key("space")
     blender.wait_for(f"walk().state.grounded and abs(walk().state.position[2] - {yard.at(0, 0, 3)[2]}) < 0.01")
     blender.end_walk()
+
+
+def test_an_imported_link_and_a_bad_mark_are_shown_and_left_as_they_are(blender):
+    show(blender, Yard())
+    blender.ask("""
+        start, end = (bpy.data.objects.new(name, None) for name in ("Rope", "Top"))
+        for each in (start, end):
+            bpy.context.scene.collection.objects.link(each)
+        start["footfall_link"], start["footfall_link_end"], start["footfall_goal"] = "ladder", "Top", "perhaps"
+        bpy.context.view_layer.objects.active = start
+        bpy.context.scene.footfall.audit.budget = 2000
+    """)
+    invoke(blender, "audit")
+    blender.wait_for(f"{AUDIT}.last is not None")
+    assert blender.ask(f"{AUDIT}.last.outcome").startswith("Inconclusive")
+    blender.screenshot("audit-inconclusive")
+    blender.start_walk()
+    assert any("footfall_goal" in line for line in blender.ask("lines()"))
+    blender.screenshot("walk-warning")
+    blender.end_walk()
+    assert blender.ask("bpy.data.objects['Rope']['footfall_link_end']") == "Top"

@@ -28,4 +28,7 @@ def read_audit_input(
             raise InputError(f'The goal "{goal.name}" has a broken transform')
     goals = list({goal.name: goal for goal in (*level.goals, *goals)}.values())
     budget = Budget(audit_settings(scene).budget)
-    return AuditInput(level.world, settings, spawn, goals, level.volumes, level.intended, budget, level.scale)
+    return AuditInput(
+        level.world, settings, spawn, goals, level.volumes, level.intended, budget, level.scale,
+        warnings=level.warnings, missing=level.missing,
+    )  # fmt: skip

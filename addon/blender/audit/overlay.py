@@ -1,12 +1,12 @@
 """Draws the last audit: the floor by how it is reached, the findings, and the chosen one's route."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import bpy
 import numpy as np
-from bpy.types import Context, SpaceView3D
+from bpy.types import Context
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from gpu.types import GPUBatch
 from gpu_extras.batch import batch_for_shader
@@ -14,6 +14,7 @@ from mathutils import Vector
 
 from ...audit.explore.graph import CELL
 from ...audit.report import ACCESS, COMPARED_COLOURS, Finding, Spot
+from ..accessors import viewport_of
 from ..gpu.canvas import BACKDROP, Canvas
 from ..gpu.space import Colour, fill_shader, in_metres, line_shader
 from ..registration import registration
@@ -35,7 +36,7 @@ class _Floors:
 
 
 def _shown(context: Context) -> SceneAudit | None:
-    overlays_on = cast(SpaceView3D, context.space_data).overlay.show_overlays
+    overlays_on = viewport_of(context).overlay.show_overlays
     return last_audit(context.scene) if overlays_on and panel_state(context).footfall_audit_overlay != "NONE" else None
 
 

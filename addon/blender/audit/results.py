@@ -42,8 +42,14 @@ class SceneAudit:
         self.scale, self.scene_id = level.scale, scene.session_uid
         self.level_changed, self._checked_revision = False, -1
         self._checksums: WeakKeyDictionary[Mesh, int] = WeakKeyDictionary()
-        self._warnings, self._fingerprint = level.warnings, self._fingerprint_of(audit_input)
+        self._fingerprint = self._fingerprint_of(audit_input)
         self._steps = self.job.steps()
+
+    @property
+    def outcome(self) -> str:
+        """Such as "Fail: 2 errors, 1 note"."""
+        report = self.job.report
+        return f"{report.verdict.capitalize()}: {report.tally}"
 
     def advance(self, seconds: float) -> bool:
         """True once the audit has ended."""
@@ -52,7 +58,6 @@ class SceneAudit:
 
     def publish(self, context: Context) -> None:
         runtime[Audits].last = self
-        self.job.report.warnings += self._warnings
         manager = panel_state(context)
         manager.footfall_findings.clear()
         for finding in self.job.report.findings:
@@ -88,7 +93,7 @@ class SceneAudit:
         intended = tuple(box.matrix.tobytes() for box in audit_input.intended)
         bodies = frozenset(map(self._content, audit_input.world.bodies))
         volumes = tuple(tuple(map(self._content, volume.parts)) for volume in audit_input.volumes)
-        return hash((bodies, audit_input.spawn, tuple(audit_input.goals), volumes, intended))
+        return hash((bodies, audit_input.spawn, tuple(audit_input.goals), volumes, intended, *audit_input.missing))
 
     def _content(self, part: Hashable) -> Hashable:
         if not isinstance(part, Body):

@@ -1,32 +1,41 @@
 """The collision mode and layers, and how objects inherit them from collections."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import bpy
-from bpy.types import ID, Collection, Object, Scene
+from bpy.types import ID, Collection, Material, Object, Scene
 
 from ...settings.declare import ALL_LAYERS
 from ..markers import MARKERS
-from ..marks import Mark
+from ..marks import Choice, Mark, Mask, stored_names
 
 VOLUME_MODES = {marker.mode[0]: marker.mode for marker in MARKERS if marker.mode}
 _MODES = {
     "AUTO": ("AUTO", "Automatic", "Follow the collection, then the engines' naming rules"),
     "NONE": ("NONE", "No Collision", "The player passes through"),
     "SOLID": ("SOLID", "Always", "Collide even if the name or a Boolean modifier says otherwise"),
-    "TRIGGER": VOLUME_MODES["TRIGGER"],  # Files store its place in this list.
+    "TRIGGER": VOLUME_MODES["TRIGGER"],  # Older files store its place in this list.
     "DOOR": ("DOOR", "Passable Door", "A door that the game opens: the player passes through"),
 } | VOLUME_MODES
 
-COLLISION = Mark("footfall_collision", "Collision", "Whether this blocks the player", "AUTO", tuple(_MODES.values()))
+COLLISION = Choice("footfall_collision", "Collision", "Whether this blocks the player", "AUTO", tuple(_MODES.values()))
 MATERIAL_COLLISION = replace(COLLISION, items=COLLISION.items[:2])
-LAYERS = Mark(
+LAYERS = Mask(
     "footfall_layers",
     "Layers",
     "Collision layers. With none set they are inherited, and in the end they are layer 1",
     0,
 )
+MARKS: dict[type, tuple[Mark[Any], ...]] = {
+    Object: (COLLISION, LAYERS, *(mark for marker in MARKERS for mark in marker.marks)),
+    Collection: (COLLISION, LAYERS),
+    Material: (MATERIAL_COLLISION, LAYERS),
+}
+
+
+def marks_of(holder: object) -> tuple[Mark[Any], ...]:
+    return MARKS.get(type(holder), ())
 
 
 class CollisionMarks(NamedTuple):
@@ -41,7 +50,10 @@ UNMARKED = CollisionMarks()
 
 
 def own_marks(holder: ID) -> CollisionMarks:
-    return CollisionMarks(COLLISION.get(holder), LAYERS.get(holder) & ALL_LAYERS)
+    if not stored_names(holder):
+        return UNMARKED
+    mode = MATERIAL_COLLISION if isinstance(holder, Material) else COLLISION
+    return CollisionMarks(mode.get(holder), LAYERS.get(holder) & ALL_LAYERS)
 
 
 def inherited_marks(scene: Scene) -> dict[Object, CollisionMarks]:

@@ -31,6 +31,13 @@ class Level:
     volumes: list[Volume] = field(default_factory=list)
     triggers: list[Body] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # About bad marks and markers.
+    missing: list[str] = field(default_factory=list)  # About parts of the level that could not be read.
+
+    @property
+    def first_warning(self) -> str:
+        """For where there is room for only one."""
+        first, *others = [*self.missing, *self.warnings] or [""]
+        return f"{first} (the Collision panel has {len(others)} more)" if others else first
 
     @property
     def triangle_count(self) -> int:

@@ -1,5 +1,7 @@
 """Copies triangles out of evaluated meshes."""
 
+from collections.abc import Hashable
+from hashlib import blake2b
 from typing import Any, cast
 
 import bmesh
@@ -9,6 +11,7 @@ from bpy.types import FloatVectorAttribute, IntAttribute, Object
 
 from ...arrays import Array
 from ...collision import Mesh
+from ...collision.primitives import PRIMITIVES, primitive
 from .collision_marks import UNMARKED, CollisionMarks, own_marks
 
 _BATCH = 16_384  # Triangles. In batches, numpy needs no large scratch arrays.
@@ -22,28 +25,40 @@ def material_marks(evaluated: Object) -> tuple[CollisionMarks, ...]:
     return marks if any(mark != UNMARKED for mark in marks) else ()
 
 
-def read_parts(evaluated: Object, marks: tuple[CollisionMarks, ...], convex: bool) -> Parts:
+def read_parts(evaluated: Object, marks: tuple[CollisionMarks, ...] = ()) -> Parts:
     mesh: Any = evaluated.data
     if not mesh.is_editmode:
-        return _parts(mesh, marks, convex)
+        return _parts(mesh, marks)
     try:  # In Edit Mode the evaluated mesh is a wrapper that lists no triangles.
-        return _parts(evaluated.to_mesh(), marks, convex)
+        return _parts(evaluated.to_mesh(), marks)
     finally:
         evaluated.to_mesh_clear()
 
 
-def _parts(mesh: bpy.types.Mesh, marks: tuple[CollisionMarks, ...], convex: bool) -> Parts:
+def shaped(parts: Parts, shape: str) -> Parts:
+    """What collides in their place, for a `Collider.shape`."""
+    if shape in PRIMITIVES and any(len(mesh) for _, mesh in parts):
+        marks = [mark for mark, mesh in parts if len(mesh)]
+        solid = next((mark for mark in marks if mark.mode != "NONE"), marks[0])
+        return [(solid, primitive(shape, np.ptp(parts[0][1].points.astype(float), axis=0) / 2))]
+    return [(mark, _hull(mesh) if shape == "HULL" and len(mesh) else mesh) for mark, mesh in parts]
+
+
+def content_of(parts: Parts) -> Hashable:
+    return tuple((mark, blake2b(mesh.points.tobytes() + mesh.corners.tobytes()).digest()) for mark, mesh in parts)
+
+
+def _parts(mesh: bpy.types.Mesh, marks: tuple[CollisionMarks, ...]) -> Parts:
     positions = cast(FloatVectorAttribute, mesh.attributes.get("position"))
     points = _array(positions.data, "vector", np.float32, 3) if len(mesh.vertices) else np.empty((0, 3))
     corners = _corners(mesh)
-    parts = [(UNMARKED, Mesh(points, corners))]
-    if marks:
-        slots = _array(mesh.loop_triangles, "material_index", np.int32, 1).ravel().clip(0, len(marks) - 1)
-        parts = [
-            (mark, Mesh(points, corners[np.isin(slots, [slot for slot, each in enumerate(marks) if each == mark])]))
-            for mark in sorted(set(marks))
-        ]
-    return [(mark, _hull(part) if convex and len(part) else part) for mark, part in parts]
+    if not marks:
+        return [(UNMARKED, Mesh(points, corners))]
+    slots = _array(mesh.loop_triangles, "material_index", np.int32, 1).ravel().clip(0, len(marks) - 1)
+    return [
+        (mark, Mesh(points, corners[np.isin(slots, [slot for slot, each in enumerate(marks) if each == mark])]))
+        for mark in sorted(set(marks))
+    ]
 
 
 def _corners(mesh: bpy.types.Mesh) -> Array:

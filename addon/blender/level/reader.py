@@ -5,17 +5,17 @@ from bpy.types import Object, Scene, ViewLayer
 
 from ...collision import World
 from ..accessors import properties_of
-from ..markers import MARKERS
-from ..markers.marker import Found
-from ..markers.placed import Placed
 from ..runtime import runtime
 from ..units import metres_per_unit
 from .cache import LevelCache
 from .collision_marks import own_marks
 from .level import Level
+from .libraries import note_missing_links
+from .marker_reading import read_markers
+from .names import godot_suffix
 from .reading import Reading
-from .reveal import is_plain_mesh, may_have_geometry, revealed
-from .rules import Rules, is_animated
+from .reveal import may_have_geometry, revealed
+from .rules import Rules, is_animated, is_plain_mesh, rigid_shape
 from .scale_check import looks_like_centimetres
 
 
@@ -34,7 +34,8 @@ def read_level(scene: Scene, view_layer: ViewLayer, scale: float | None = None) 
         scale == 1 and not properties_of(scene).use_scale_override and looks_like_centimetres(world),
         any(map(is_animated, reading.colliding_objects())), reading.meshes_read,
     )  # fmt: skip
-    _read_markers(level, scene, reading)
+    read_markers(level, scene, reading)
+    note_missing_links(level, scene)
     cache.level, cache.is_stale = level, False
     return level
 
@@ -48,17 +49,6 @@ def last_level(scene: Scene) -> Level | None:
 def current_level(scene: Scene, view_layer: ViewLayer) -> Level:
     """Skips the reading if Blender has reported no change."""
     return (not runtime[LevelCache].is_stale and last_level(scene)) or read_level(scene, view_layer)
-
-
-def _read_markers(level: Level, scene: Scene, reading: Reading) -> None:
-    for marker in MARKERS:
-        objects = [Placed(each, scene, level.scale) for each in reading.rules.scene_objects if marker.is_on(each)]
-        checked = [(each, marker.warning(each)) for each in sorted(objects, key=lambda each: each.name)]
-        level.warnings.extend(warning for _, warning in checked if warning)
-        sound = [each for each, warning in checked if not warning]
-        bodies = reading.volume_bodies(marker.mode[0]) if marker.mode else []
-        if bodies if marker.mode else sound:
-            marker.read(level, Found(sound, bodies))
 
 
 def _read_bodies(scene: Scene, view_layer: ViewLayer, scale: float) -> Reading:
@@ -97,7 +87,7 @@ def _structure(scene: Scene, view_layer: ViewLayer, rules: Rules, scale: float) 
         (scene.session_uid, view_layer.name, scale, scene.background_set, rules.inputs()),
         [
             (each.session_uid, each, each.name, each.type, each.parent, own_marks(each), each.hide_viewport,
-             is_plain_mesh(each) or instancing(each))
+             godot_suffix(each), rigid_shape(each), is_plain_mesh(each) or instancing(each))
             for each in bpy.data.objects
         ],
         [(each.session_uid, own_marks(each)) for each in bpy.data.materials],
@@ -111,7 +101,7 @@ def _structure(scene: Scene, view_layer: ViewLayer, rules: Rules, scale: float) 
 def _owners_to_read(reading: Reading, changed: set[int]) -> set[Object]:
     """`changed` holds session_uids. Blender does not report on what it does not evaluate, so that is always read."""
     rules = reading.rules
-    suspects = rules.unevaluated().union(each for each in bpy.data.objects if each.session_uid in changed)
+    suspects = rules.unevaluated.union(each for each in bpy.data.objects if each.session_uid in changed)
     owners = {copies.owner for copies in reading.copies() if copies.source in suspects}
     owners.update(each for each in suspects if each in reading.by_owner)
     return {

@@ -9,10 +9,13 @@ from bpy.types import Depsgraph, Object
 from ...arrays import Array
 from ...collision import Body
 from ...collision.body import FARTHEST
-from .meshes import Parts, material_marks, read_parts
-from .rules import GEOMETRY_TYPES, Collider, Rules
+from ...collision.primitives import PRIMITIVES
+from ..transforms import world_matrix
+from .meshes import Parts, content_of, material_marks, read_parts, shaped
+from .rules import GEOMETRY_TYPES, Collider, Rules, instanced_collections
 
 PartsByObject = dict[int, dict[Hashable, Parts]]  # By the session_uid of the object that they came from.
+_BY_CONTENT = 0  # No object has this session_uid.
 
 
 @dataclass(slots=True)
@@ -43,7 +46,7 @@ class Reading:
         self.parts, self._shared, self.meshes_read = {}, {}, 0
 
     def add_all(self, depsgraph: Depsgraph, hidden: list[Object], owners: set[Object] | None = None) -> None:
-        instances, count = depsgraph.object_instances, 0
+        self._depsgraph, instances, count = depsgraph, depsgraph.object_instances, 0
         found: dict[Hashable, tuple[Copies, list[int]]] = {}
         for count, instance in enumerate(instances, 1):
             owner = (instance.parent or instance.object).original
@@ -61,9 +64,13 @@ class Reading:
         self.add_objects(depsgraph, [each for each in hidden if not self.by_owner.get(each)])
 
     def add_objects(self, depsgraph: Depsgraph, plain_meshes: list[Object]) -> None:
-        evaluated = [each.evaluated_get(depsgraph) for each in plain_meshes]
-        found = [(self._add_copies(evaluated[index], each, each), [index]) for index, each in enumerate(plain_meshes)]
-        self._place(found, np.array([each.matrix_world for each in evaluated]).reshape(-1, 4, 4))
+        self._depsgraph, found, matrices = depsgraph, [], []
+        for index, each in enumerate(plain_meshes):
+            is_stored = each in self.rules.readable_as_stored
+            evaluated = each if is_stored else each.evaluated_get(depsgraph)
+            found.append((self._add_copies(evaluated, each, each), [index]))
+            matrices.append(world_matrix(each) if is_stored else evaluated.matrix_world)
+        self._place(found, np.array(matrices).reshape(-1, 4, 4))
 
     def copies(self) -> Iterator[Copies]:
         return (copies for some in self.by_owner.values() for copies in some)
@@ -84,9 +91,22 @@ class Reading:
     def volume_bodies(self, mode: str) -> list[Body]:
         return [body for copies in self.copies() if copies.collider.volume == mode for body in copies.bodies]
 
+    def own_bodies(self, source: Object, owner: Object) -> list[Body]:
+        """An object's meshes, what it instances, and the proxies that stand in for it."""
+        stand_ins = self.rules.proxies_of.get(source, [])
+        if source == owner:
+            found = [copies for each in (owner, *stand_ins) for copies in self.by_owner.get(each, ())]
+        else:
+            inner = (each.all_objects for each in instanced_collections([source]))
+            sources = {source, *stand_ins}.union(*inner)
+            found = [copies for copies in self.by_owner.get(owner, ()) if copies.source in sources]
+        return [body for copies in found for body in copies.bodies]
+
     def proxies(self) -> frozenset[str]:
         solid = (copies for copies in self.copies() if copies.bodies)
-        return frozenset(copies.source.name for copies in solid if copies.collider.proxy or copies.collider.convex)
+        return frozenset(
+            copies.source.name for copies in solid if copies.collider.proxy or copies.collider.shape != "MESH"
+        )
 
     def colliding_objects(self) -> set[Object]:
         return {each for copies in self.copies() if copies.bodies for each in (copies.source, copies.owner)}
@@ -97,12 +117,14 @@ class Reading:
         notes: dict[str, set[str]] = {}
         for copies in self.copies():
             for reason in copies.notes:
-                is_the_owner = copies.collider.skipped and rules.collider(copies.owner, copies.owner).skipped
+                is_the_owner = copies.collider.skipped and not rules.may_collide(copies.owner)
                 named = copies.owner if is_the_owner else copies.source
                 notes.setdefault(reason, set()).add(named.name)
                 accounted_for.update((named, copies.owner))
         for each in rules.scene_objects:
             reason = rules.collider(each, each).skipped
+            if reason and rules.may_collide(each) and each in accounted_for:
+                continue
             if (reason or each not in accounted_for) and (each.type in GEOMETRY_TYPES or each.instance_collection):
                 notes.setdefault(reason or "Has no faces", set()).add(each.name)
         return {reason: sorted(names) for reason, names in sorted(notes.items())}
@@ -135,13 +157,28 @@ class Reading:
 
     def _parts_of(self, evaluated: Object, source: Object, collider: Collider) -> Parts:
         marks = material_marks(evaluated)
-        key = (evaluated.data.as_pointer(), marks, collider.convex)
-        parts = self._shared.get(key) or self._cached.get(source.session_uid, {}).get(key)
-        if parts is None:
-            parts = read_parts(evaluated, marks, collider.convex)
+        shape = collider.shape
+        if shape in PRIMITIVES and source.modifiers and evaluated.data != source.evaluated_get(self._depsgraph).data:
+            shape = "MESH"  # A rigid body's shape stands for its own mesh, and not for what its nodes scatter.
+        key = (evaluated.data.as_pointer(), marks, shape)
+        # Blender does not report edits to what it does not evaluate, so there only the content can tell.
+        is_watched = source not in self.rules.unevaluated
+        parts = self._shared.get(key) or (is_watched and self._cached.get(source.session_uid, {}).get(key))
+        if not parts and is_watched and shape == "MESH":
+            parts = read_parts(evaluated, marks)
             self.meshes_read += 1
+        parts = parts or self._by_content(read_parts(evaluated, marks), shape)
         self._shared[key] = self.parts.setdefault(source.session_uid, {})[key] = parts
         return parts
+
+    def _by_content(self, parts: Parts, shape: str) -> Parts:
+        """The same content gives the same meshes, so that no hull and no tile is built a second time."""
+        key, kept = (content_of(parts), shape), self.parts.setdefault(_BY_CONTENT, {})
+        if key not in kept:
+            known = self._cached.get(_BY_CONTENT, {}).get(key)
+            kept[key] = known or shaped(parts, shape)
+            self.meshes_read += not known
+        return kept[key]
 
 
 def _add_bodies(copies: Copies, parts: Parts, matrices: list[Array]) -> None:

@@ -1,17 +1,20 @@
 """Decides for each object whether it collides, in what shape and on which layers."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, cast
 
-from bpy.types import BooleanModifier, Collection, LayerCollection, Object, Scene, ViewLayer
+from bpy.types import BooleanModifier, Collection, LayerCollection, Mesh, Object, Scene, ViewLayer
 
+from ...collision.primitives import PRIMITIVES
 from ..accessors import properties_of
 from .collision_marks import UNMARKED, VOLUME_MODES, CollisionMarks, inherited_marks, own_marks
-from .names import naming_of
+from .names import GODOT_SHAPES, godot_suffix, naming_of
 from .pairing import render_meshes
 
 GEOMETRY_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 REPLACED = "Replaced by its collision proxy"
+NO_SUFFIX = "Has no Godot collision suffix"
 
 
 class Collider(NamedTuple):
@@ -19,7 +22,7 @@ class Collider(NamedTuple):
 
     skipped: str = ""  # Why it does not.
     layers: int = 1
-    convex: bool = False
+    shape: str = "MESH"  # Or "HULL", or one of the primitives.
     proxy: bool = False
     volume: str = ""  # Its collision mode, if that makes it a volume and not a solid.
 
@@ -38,6 +41,7 @@ class Rules:
         # Blender 4.5 stores a pointer as soon as it is read, and glTF exports would then carry it as an extra.
         only = own.only_collection if own.is_property_set("only_collection") else None
         self._player = own.body_object if own.use_object_body else None
+        self._godot_only = own.use_godot_rules
         self._only = set(only.all_objects) if only else None
         self.enabled: set[Object] = set()  # By their collections. The object itself may still be disabled.
         self._excluded: set[Object] = set()
@@ -52,6 +56,7 @@ class Rules:
         self._cutters = _cutters(everything)
         self._inherited = inherited_marks(scene)
         self._render_mesh: dict[Object, Object] = {}
+        self.proxies_of: dict[Object, list[Object]] = {}
         self._replaced: set[Object] = set()
         self._match_proxies(everything)
         self._colliders: dict[tuple[Object, Object], Collider] = {}
@@ -67,20 +72,34 @@ class Rules:
         """What colliders depend on, besides each object's own name, marks and parent."""
         return (
             self._player, self._only, self.scene_objects, self.enabled, self._excluded, self._cutters,
-            self._inherited, self._render_mesh, self._replaced,
+            self._inherited, self._render_mesh, self._replaced, self._godot_only, self.readable_as_stored,
         )  # fmt: skip
 
+    @cached_property
     def unevaluated(self) -> set[Object]:
         """What may collide, although Blender evaluates it only while it is revealed."""
         absent = (self._in_scene - self.enabled) | (self._in_scene & self._disabled)
         proxies = {each for each in self._disabled_in_instances if naming_of(each.name).is_proxy}
-        return proxies | {each for each in absent if not self.collider(each, each).skipped}
+        return proxies | {each for each in absent if self.may_collide(each)}
+
+    @cached_property
+    def readable_as_stored(self) -> set[Object]:
+        """Unevaluated meshes that evaluation would not change, as most proxies are. They need no revealing."""
+        return set(filter(_is_as_stored, self.unevaluated & self._in_scene))
 
     def follow_visibility(self, each: Object) -> None:
         """For an object whose animation disables and enables it."""
         if each.hide_viewport != (each in self._disabled):
             self._disabled ^= {each}
             self._colliders.clear()
+
+    def may_collide(self, owner: Object) -> bool:
+        """Itself, or through what it instances, which under Godot's rules goes by its own name."""
+        skipped = self.collider(owner, owner).skipped
+        return not skipped or (skipped == NO_SUFFIX and not is_plain_mesh(owner))
+
+    def is_enabled(self, owner: Object) -> bool:
+        return owner not in self._disabled and (owner in self.enabled or owner in (self._only or ()))
 
     def is_backdrop(self, owner: Object) -> bool:
         """Opted out in a background scene, as the weather is, and so not worth listing."""
@@ -103,13 +122,14 @@ class Rules:
         if not skipped and source != owner and not proxy and source in self._disabled_in_instances:
             skipped = "Disabled in viewports"
         if not skipped and mark.mode == "AUTO":
-            skipped = self._left_out_by_engines(source) or self._left_out_by_engines(owner)
-            # Geometry Nodes and particles can scatter a mesh without its proxy, which only the instances show.
-            with_proxy = source == owner or owner.instance_type == "COLLECTION"
-            if not skipped and (owner in self._replaced or (with_proxy and source in self._replaced)):
-                skipped = REPLACED
-        convex = naming.convex or owners_naming.convex
-        return Collider(skipped, mark.layers or 1, convex, proxy, mark.mode if mark.mode in VOLUME_MODES else "")
+            skipped = self._why_left_out(source, owner)
+        shape = GODOT_SHAPES.get(godot_suffix(source), "MESH")
+        if not self._godot_only:
+            is_hull = (
+                naming.unreal_hull or owners_naming.unreal_hull or GODOT_SHAPES.get(owners_naming.suffix) == "HULL"
+            )
+            shape = rigid_shape(source) or ("HULL" if is_hull else shape)
+        return Collider(skipped, mark.layers or 1, shape, proxy, mark.mode if mark.mode in VOLUME_MODES else "")
 
     def _why_absent(self, owner: Object) -> str:
         if owner == self._player:
@@ -126,13 +146,23 @@ class Rules:
             return "In the background scene"
         return "In an excluded collection" if owner in self._excluded else "In a disabled collection"
 
-    def _left_out_by_engines(self, each: Object) -> str:
-        naming = naming_of(each.name)
-        if _not_imported(each):
-            return "Named -noimp, or a child of one"
-        if naming.lower_detail:
-            return "A lower level of detail"
-        return "A Boolean cutter" if each in self._cutters and not naming.is_proxy else ""
+    def _why_left_out(self, source: Object, owner: Object) -> str:
+        """By the conventions that the mode Always overrules."""
+        for each in dict.fromkeys((source, owner)):
+            naming = naming_of(each.name)
+            if _not_imported(each):
+                return "Named -noimp, or a child of one"
+            if each == source and naming.suffix in ("navmesh", "occonly"):
+                return "Named -navmesh or -occonly"
+            if naming.lower_detail and not self._godot_only:
+                return "A lower level of detail"
+            if each in self._cutters and not (naming.is_proxy or self._godot_only):
+                return "A Boolean cutter"
+        if self._godot_only:
+            return "" if godot_suffix(source) in GODOT_SHAPES else NO_SUFFIX
+        # Geometry Nodes and particles can scatter a mesh without its proxy, which only the instances show.
+        with_proxy = source == owner or owner.instance_type == "COLLECTION"
+        return REPLACED if owner in self._replaced or (with_proxy and source in self._replaced) else ""
 
     def _mark(self, each: Object) -> CollisionMarks:
         mark = own_marks(each)
@@ -153,6 +183,7 @@ class Rules:
         proxies = (each for each in everything if each.type in GEOMETRY_TYPES or each.instance_collection)
         for proxy, render in render_meshes([each for each in proxies if naming_of(each.name).is_proxy], everything):
             self._render_mesh[proxy] = render
+            self.proxies_of.setdefault(render, []).append(proxy)
             in_play = self._only is None or proxy in self._only or proxy in self._instanced
             if in_play and self._mark(proxy).mode != "NONE" and not _not_imported(proxy):
                 self._replaced.add(render)
@@ -173,8 +204,17 @@ def is_animated(each: Object, depth: int = 0) -> bool:
     return depth < 2 and any(is_animated(target, depth + 1) for target in targets if target)
 
 
+def _is_as_stored(each: Object) -> bool:
+    mesh = cast(Mesh, each.data)
+    if not is_plain_mesh(each) or each.modifiers or mesh.shape_keys or mesh.is_editmode or is_animated(each):
+        return False
+    while each and not each.constraints and (each.parent_type == "OBJECT" or not each.parent):
+        each = each.parent
+    return each is None
+
+
 def _not_imported(each: Object | None) -> bool:
-    while each and not naming_of(each.name).not_imported:
+    while each and naming_of(each.name).suffix != "noimp":
         each = each.parent
     return each is not None
 
@@ -186,12 +226,28 @@ def _enabled_objects_in(collection: Collection) -> set[Object]:
     return own.union(*map(_enabled_objects_in, collection.children))
 
 
+def is_plain_mesh(each: Object) -> bool:
+    """A mesh that instances nothing."""
+    if each.type != "MESH" or each.instance_type != "NONE":
+        return False
+    return not each.modifiers or all(modifier.type not in ("NODES", "PARTICLE_SYSTEM") for modifier in each.modifiers)
+
+
+def rigid_shape(each: Object) -> str:
+    """The primitive that its rigid body has, if any."""
+    body = each.rigid_body
+    return body.collision_shape if body and body.collision_shape in PRIMITIVES else ""
+
+
+def instanced_by(each: Object) -> Collection | None:
+    return each.instance_collection if each.instance_type == "COLLECTION" else None
+
+
 def instanced_collections(objects: list[Object]) -> set[Collection]:
     found: set[Collection] = set()
     waiting = list(objects)
     while waiting:
-        each = waiting.pop()
-        collection = each.instance_collection if each.instance_type == "COLLECTION" else None
+        collection = instanced_by(waiting.pop())
         if collection and collection not in found:
             found.add(collection)
             waiting.extend(collection.all_objects)

@@ -2,14 +2,16 @@
 
 from ...audit.input import Goal
 from ..level.level import Level
-from ..marks import Mark
+from ..marks import Switch
 from .marker import Found, Marker
 
 
 class GoalMarker(Marker):
-    marks = (Mark("footfall_goal", "Goal", "The audit reports an error unless the player gets here", False),)
+    marks = (Switch("footfall_goal", "Goal", "The audit reports an error unless the player gets here", False),)
     entries = (("GOAL", "Goal", "A place that the player must be able to get to"),)
     shape = "SPHERE", 0.3
 
     def read(self, level: Level, found: Found) -> None:
-        level.goals.extend(Goal(each.name, each.position) for each in found.objects)
+        for each in found.objects:
+            names = {body.label if each.instancer else body.owner for body in found.own_bodies(each)}
+            level.goals.append(Goal(each.name, each.position, tuple(sorted(names))))

@@ -4,10 +4,13 @@ import numpy as np
 
 from ...audit.input import IntendedBox
 from ..level.level import Level
-from ..marks import Mark
+from ..marks import Switch
 from .marker import Found, Marker
+from .placed import Placed
 
-INTENDED = Mark("footfall_intended", "Intended Volume", "What the audit finds in this object's box is intended", False)
+INTENDED = Switch(
+    "footfall_intended", "Intended Volume", "What the audit finds in this object's box is intended", False
+)
 
 
 class IntendedMarker(Marker):
@@ -16,5 +19,9 @@ class IntendedMarker(Marker):
     shape = "CUBE", 1.0
 
     def read(self, level: Level, found: Found) -> None:
-        boxes = (IntendedBox(each.name, each.box) for each in found.objects)
-        level.intended.extend(box for box in boxes if np.isfinite(box.matrix).all() and np.linalg.det(box.matrix))
+        level.intended.extend(IntendedBox(each.name, each.box) for each in found.objects)
+
+    def warning(self, placed: Placed) -> str:
+        if np.isfinite(box := placed.box).all() and np.linalg.det(box):
+            return ""
+        return f'The intended volume "{placed.name}" is flat or has a broken transform, so it does nothing'

@@ -7,7 +7,7 @@ from mathutils import Vector
 
 from ...motion.volumes.links import Link, LinkKind, Links
 from ..level.level import Level
-from ..marks import Item, Mark
+from ..marks import Choice, Item, Switch, Target
 from ..units import metres_per_unit
 from .marker import Found, Marker, Site
 from .placed import Placed
@@ -17,10 +17,10 @@ _KINDS = (
     ("LIFT", "Lift", "The jump key at one end rides to the other"),
     ("TELEPORTER", "Teleporter", "Stepping onto one end moves the player to the other"),
 )
-KIND = Mark("footfall_link", "Link", "Carries the player from here to the other end", "NONE",
-            (("NONE", "None", "Not a link"), *_KINDS))  # fmt: skip
-END = Mark[Object | None]("footfall_link_end", "To", "Where the link leaves the player", None)
-BOTH_WAYS = Mark("footfall_link_both_ways", "Both Ways", "The link can be taken from the other end too", True)
+KIND = Choice("footfall_link", "Link", "Carries the player from here to the other end", "NONE",
+              (("NONE", "None", "Not a link"), *_KINDS))  # fmt: skip
+END = Target("footfall_link_end", "To", "Where the link leaves the player", None)
+BOTH_WAYS = Switch("footfall_link_both_ways", "Both Ways", "The link can be taken from the other end too", True)
 
 
 class LinkMarker(Marker):

@@ -1,6 +1,6 @@
 """How a kind of marker is declared. Properties, the panel, the Add menu, drawing and reading all follow from it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import bpy
@@ -16,7 +16,7 @@ from ..marks import Item, Mark
 from ..units import metres_per_unit
 from .placed import Placed
 
-_MODE = Mark("footfall_collision", "", "", "AUTO")  # Its choices depend on the markers: see `COLLISION`.
+_MODE = "footfall_collision"  # That mark is declared later, since its choices come from the markers.
 _BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
 
 
@@ -51,6 +51,7 @@ class Found(NamedTuple):
 
     objects: list[Placed]
     bodies: list[Body]  # The meshes that have its collision mode, be it their own or inherited.
+    own_bodies: Callable[[Placed], list[Body]]  # What collides of an object, be it its mesh or its proxies.
 
 
 class Marker:
@@ -63,7 +64,7 @@ class Marker:
 
     def create(self, site: Site, entry: Item) -> Object:
         if self.mode:
-            _MODE.set(added := site.add_box(entry[1]), self.mode[0])
+            setattr(added := site.add_box(entry[1]), _MODE, self.mode[0])
         else:
             self.marks[0].set(added := site.add_empty(entry[1], *self.shape), True)
         return added
@@ -81,4 +82,4 @@ class Marker:
         return ()
 
     def is_on(self, each: Object) -> bool:
-        return _MODE.get(each) == self.mode[0] if self.mode else self.marks[0].get(each) != self.marks[0].default
+        return getattr(each, _MODE) == self.mode[0] if self.mode else self.marks[0].get(each) != self.marks[0].default

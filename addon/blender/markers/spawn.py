@@ -11,11 +11,11 @@ from ...settings.declare import Rgb
 from ...vectors import UP, add_scaled, scaled, view_direction
 from ..accessors import properties_of
 from ..level.level import Level, Spawn
-from ..marks import Item, Mark
+from ..marks import Item, Switch
 from .marker import Found, Marker, Site
 from .placed import Placed
 
-SPAWN = Mark("footfall_spawn", "Spawn Marker", "Walks can start here, facing along this object's +Y", False)
+SPAWN = Switch("footfall_spawn", "Spawn Marker", "Walks can start here, facing along this object's +Y", False)
 _BODY, _EYE, _WALK, _RUN = (1, 1, 1), (0.2, 0.9, 1), (0.6, 1, 0.2), (1, 0.6, 0.1)
 
 
@@ -29,7 +29,8 @@ class SpawnMarker(Marker):
         return added
 
     def read(self, level: Level, found: Found) -> None:
-        chosen_first = sorted(found.objects, key=lambda each: each.source != properties_of(each.scene).spawn_marker)
+        chosen = properties_of(found.objects[0].scene).spawn_marker
+        chosen_first = sorted(found.objects, key=lambda each: (each.source != chosen, each.instancer is not None))
         level.spawns.extend(Spawn(each.name, each.position, each.heading) for each in chosen_first)
 
     def draw(self, placed: Placed, settings: Settings) -> Iterator[tuple[figures.Lines, Rgb]]:

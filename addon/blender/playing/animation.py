@@ -18,8 +18,8 @@ from ..level.cache import LevelCache
 from ..level.level import Level
 from ..level.reader import read_level
 from ..level.reading import Reading
-from ..level.reveal import is_plain_mesh, may_have_geometry, revealed
-from ..level.rules import Rules
+from ..level.reveal import may_have_geometry, revealed
+from ..level.rules import Rules, is_plain_mesh
 from ..runtime import runtime
 from .rigid_bodies import RigidBodies, simulated_objects
 from .unkeyed import animated_paths, keeping_unkeyed_edits
@@ -59,7 +59,7 @@ class Animation:
         owners = {body.owner for body in frozen.world.bodies if self._moves(body)} | self._names
         self._owners = {each for each in self._rules.scene_objects if each.name in owners}
         self._hidden = undo.enter_context(
-            revealed(scene, view_layer, self._rules, self._owners.difference(self._switching))
+            revealed(scene, view_layer, self._rules, self._owners.difference(self._switching), for_long=True)
         )
         self._owners_are_plain = all(is_plain_mesh(each) or not may_have_geometry(each) for each in self._owners)
         self.level = self._without_moving(frozen, frozen.world)

@@ -103,6 +103,7 @@ class Session:
         undo.callback(release_walker, scene)
         self._cameras = Cameras(scene, self._viewport, camera, undo)
         notes = [
+            stage.level.first_warning,
             *sorted(set(clashes(settings).values())),
             body_problem(scene) if settings.use_object_body else "",
             stage.animation.note if stage.animation and settings.use_objects_interaction else "",

@@ -155,7 +155,7 @@ def _pieces(
             continue
         key = evaluated.data.as_pointer()
         if key not in shapes:
-            mesh = read_parts(evaluated, (), False)[0][1]
+            mesh = read_parts(evaluated)[0][1]
             slots = np.zeros(len(mesh), np.int32)
             if len(materials) > 1 and len(evaluated.data.loop_triangles) == len(mesh):
                 evaluated.data.loop_triangles.foreach_get("material_index", slots)
