@@ -85,7 +85,7 @@ class World:
     def ray(
         self, origin: Vec3, direction: Vec3, length: float = inf, mask: int = EVERY_LAYER, excluded: int = 0
     ) -> RayHit | None:
-        """The first hit along a unit direction."""
+        """The first hit. Distances are in lengths of the direction."""
         first = _cast(self._tiling.next_tile, self._box, origin, direction, length, mask, excluded)
         if self.moving:
             bounds, length = _box_around(self._moving_rows), first.distance if first else length

@@ -3,9 +3,11 @@
 from math import acos, degrees, hypot
 from typing import Literal, NamedTuple
 
-from ..collision import Body, Contact, RayHit
-from ..vectors import DOWN, UP, Vec3, add_scaled, dot, subtract, to_world
+from ..collision import SKIN, Body, Contact, RayHit
+from ..vectors import DOWN, UP, Vec3, add_scaled, dot, scaled, subtract, to_world
 from .events import Tick
+from .motor.ground import Footing
+from .motor.ground_move import against
 from .motor.motor import Motor
 from .motor.planes import is_seam
 from .state import Command, PlayerState
@@ -13,9 +15,11 @@ from .state import Command, PlayerState
 Kind = Literal["step_too_high", "step_refused", "slope_too_steep", "ceiling_too_low", "gap_too_narrow", "wall"]
 
 _PAST_EDGE = 0.005
+_NUDGE = 0.05
 _STEEPEST_SLOPE = 85.0  # Anything steeper is called a wall.
 _SKIRTING = 0.25  # A ledge with a wall this close behind it is part of the wall.
 _LOWEST_OPENING = 0.4
+_OVERHEAD = 0.1  # How far down a contact must face to be a ceiling's.
 
 
 class Blockage(NamedTuple):
@@ -40,7 +44,7 @@ def find_blockage(motor: Motor, tick: Tick, command: Command) -> Blockage | None
         return _held_down(motor, state, command)
     level = motor.ground.foot_of(hit, state.position, state.footing.height, state.footing.normal)
     obstacle = _Obstacle(motor, state, hit, level, to_world(*command.move, command.heading))
-    found = obstacle.gap() or obstacle.headroom() or obstacle.slope() or obstacle.step()
+    found = obstacle.gap() or obstacle.pinch() or obstacle.headroom() or obstacle.slope() or obstacle.step()
     return found or Blockage("wall", "Wall", hit.triangle.body, hit.point)
 
 
@@ -65,6 +69,8 @@ class _Obstacle:
         distance = hypot(x, y)
         self._ahead = (x / distance, y / distance, 0.0) if distance > 1e-9 else (0.0, 1.0, 0.0)
         self._reach = distance + _PAST_EDGE
+        # Those from which a tread is looked for, lowest first.
+        self._heights = [level + motor.ground.limit + state.height * share for share in (0, 0.1, 0.3, 0.6)]
 
     def gap(self) -> Blockage | None:
         state, hit, needed = self._state, self._hit, 2 * self._settings.capsule_radius
@@ -78,6 +84,25 @@ class _Obstacle:
                     return self._found("gap_too_narrow", f"Gap {width:.2f} m, needs {needed:.2f} m", width, needed, hit)
         return None
 
+    def pinch(self) -> Blockage | None:
+        """A step or a ramp that could be climbed, but for a ceiling that stops the rise."""
+        state, hit, ground, capsule = self._state, self._hit, self._motor.ground, self._motor.capsule
+        if (footing := state.footing) is None:
+            return None
+        # The tick may have been stopped by the ceiling, in its lift, and not by what it was climbing.
+        ahead = capsule.sweep(state.position, state.height, scaled((*self._wish, 0.0), _NUDGE))[2] or hit
+        onto = ground.climb(ahead, state.position, footing.height, footing.normal, self._wish)
+        if onto is None and hit.normal[2] < 0.0 and against(footing.contact.normal, self._wish) > 0.0:
+            onto = footing  # Already part of the way up.
+        if onto is None:
+            return None
+        nose = ground.nose(onto.contact, state.position, onto.height + ground.limit, capsule.mask)
+        floor = (nose or onto).height
+        lift = (0.0, 0.0, max(floor - state.position[2], 0.0) + SKIN)
+        ceiling = capsule.sweep(state.position, state.height, lift)[2] or hit
+        is_too_low = ceiling.normal[2] < -_OVERHEAD and ceiling.point[2] - floor < state.height + 2 * SKIN
+        return self._too_low(ceiling, floor) if is_too_low else None
+
     def headroom(self) -> Blockage | None:
         if self._hit.point[2] - self._level <= max(_LOWEST_OPENING, self._motor.ground.limit):
             return None
@@ -90,7 +115,8 @@ class _Obstacle:
     def slope(self) -> Blockage | None:
         hit, limit = self._hit, self._settings.max_ground_angle
         angle = degrees(acos(min(1.0, hit.normal[2])))
-        if hit.on_face and limit < angle < _STEEPEST_SLOPE:
+        is_steep = hit.normal[2] < self._motor.ground.walkable and angle < _STEEPEST_SLOPE
+        if hit.on_face and is_steep and not self._is_on_bevel():
             digits = 0 if angle - limit >= 1 else 1
             return self._found(
                 "slope_too_steep", f"Slope {angle:.{digits}f}°, limit {limit:.{digits}f}°", angle, limit, hit
@@ -99,23 +125,22 @@ class _Obstacle:
 
     def step(self) -> Blockage | None:
         settings, ground, hit = self._settings, self._motor.ground, self._hit
-        tops = (
-            self._past_contact(self._level + ground.limit + self._state.height * share) for share in (0, 0.1, 0.3, 0.6)
-        )
-        above = next((top for top in tops if top), None)
+        above = next(filter(None, map(self._past_contact, self._heights)), None)
         if above is None or (tread := self._ray(above, DOWN, above[2] - self._level - 0.001)) is None:
             return None
         chest = (self._state.position[0], self._state.position[1], tread.point[2] + self._state.height / 2)
         if self._ray(chest, self._ahead, self._reach + _SKIRTING):
             return None
-        tread = self._past_bevel(tread, above[2])
-        rise, limit = tread.point[2] - self._level, settings.step_limit
-        if rise > ground.limit:
+        nose = self._nose(self._heights)
+        height, normal = (nose.height, nose.normal) if nose else (tread.point[2], tread.normal)
+        rise, limit = height - self._level, settings.step_limit
+        is_on_ramp = nose is None and hit.on_face and hit.normal[2] >= ground.walkable  # Past its lip, and so higher.
+        if rise > ground.limit and not is_on_ramp:
             digits = 2 if rise - limit >= 0.0095 else 3
             return self._found(
                 "step_too_high", f"Step {rise:.{digits}f} m, limit {limit:.{digits}f} m", rise, limit, hit
             )
-        angle, limit = degrees(acos(min(1.0, tread.normal[2]))), settings.max_stair_angle
+        angle, limit = degrees(acos(min(1.0, normal[2]))), settings.max_stair_angle
         if angle > limit:
             return self._found("slope_too_steep", f"Tread slope {angle:.0f}°, limit {limit:.0f}°", angle, limit, hit)
         if not hit.triangle.body.layers & settings.stair_detection_mask:
@@ -128,18 +153,14 @@ class _Obstacle:
         )
         return self._ceiling_over(tread.point) or shallow
 
-    def _past_bevel(self, tread: RayHit, height: float) -> RayHit:
-        """The level tread beyond a slanted nose, if there is one."""
-        stride = self._settings.check_stair_ray_offset
-        if tread.normal[2] > 0.999:
-            return tread
-        start = (tread.point[0], tread.point[1], max(height, tread.point[2] + stride))
-        beyond = (
-            None
-            if self._ray(start, self._ahead, stride)
-            else self._ray(add_scaled(start, self._ahead, stride), DOWN, start[2] - tread.point[2])
-        )
-        return beyond if beyond and beyond.normal[2] > tread.normal[2] + 0.01 else tread
+    def _nose(self, heights: list[float]) -> Footing | None:
+        ground, mask = self._motor.ground, self._motor.capsule.mask
+        return next(filter(None, (ground.nose(self._hit, self._state.position, top, mask) for top in heights)), None)
+
+    def _is_on_bevel(self) -> bool:
+        """Whether the face is only part of a step's edge. One that runs from the ground to the top is a slope."""
+        nose, face = self._nose(self._heights[:2]), self._hit.triangle
+        return nose is not None and nose.height - self._level > face.z_max - face.z_min + 2 * _PAST_EDGE
 
     def _past_contact(self, z: float) -> Vec3 | None:
         """The point just beyond the contact at this height, if it can be seen from the player's axis."""
@@ -147,11 +168,11 @@ class _Obstacle:
         return None if self._ray(origin, self._ahead, self._reach) else add_scaled(origin, self._ahead, self._reach)
 
     def _ceiling_over(self, floor: Vec3) -> Blockage | None:
-        needed, settings = self._state.height, self._settings
-        ceiling = self._ray(add_scaled(floor, UP, _PAST_EDGE), UP, needed)
-        if ceiling is None:
-            return None
-        room = ceiling.point[2] - floor[2]
+        ceiling = self._ray(add_scaled(floor, UP, _PAST_EDGE), UP, self._state.height)
+        return self._too_low(ceiling, floor[2]) if ceiling else None
+
+    def _too_low(self, ceiling: Contact | RayHit, floor: float) -> Blockage:
+        needed, settings, room = self._state.height, self._settings, ceiling.point[2] - floor
         can_crouch = settings.use_crouch and settings.crouched_height < room and not self._state.crouched
         reason = f"Headroom {room:.2f} m, needs {needed:.2f} m" + (" (crouch to pass)" if can_crouch else "")
         return Blockage("ceiling_too_low", reason, ceiling.triangle.body, ceiling.point, room, needed)

@@ -6,6 +6,7 @@ LEVELS_JSON lists level files with their `name`, `file`, `scale` and `spawn`. Th
 """
 
 import argparse
+import gc
 import random
 import sys
 from math import dist, hypot
@@ -15,7 +16,8 @@ from time import thread_time
 import numpy as np
 
 from footfall.addon.cli import host
-from footfall.addon.motion import Player
+from footfall.addon.motion.character import Character
+from footfall.addon.motion.simulation import Simulation
 from footfall.addon.settings import Settings
 from footfall.addon.vectors import to_world
 from support.bench import leave, levels, print_table, random_legs
@@ -31,14 +33,14 @@ class Footfall:
     name = "Footfall"
 
     def __init__(self, level):
-        self.player, self.times, self.metres = Player(level.world, SETTINGS, level.spawn), [], 0.0
+        self.player, self.times, self.metres = Character(Simulation(level.world, SETTINGS), level.spawn), [], 0.0
 
     def walk(self, leg, _start):
         for step in leg.one_by_one():
             before, began = self.player.state, thread_time()
-            after = self.player.tick(step)
+            tick = self.player.play(step)
             self.times.append(thread_time() - began)
-            self.metres += 0 if after.respawned else dist(before.position[:2], after.position[:2])
+            self.metres += 0 if tick.respawn else dist(before.position[:2], tick.state.position[:2])
 
 
 class Rival:
@@ -70,6 +72,7 @@ class Rival:
 def race(level, engines, ticks, seed):
     """They take turns leg by leg, so that whatever else the machine does slows them alike."""
     walkers = [Footfall(level), *(Rival(engine, level) for engine in engines)]
+    gc.freeze()  # As a walk does.
     for leg in random_legs(random.Random(seed), ticks, crouching=0):  # Not every rival can crouch.
         start = walkers[0].player.state
         for walker in walkers:

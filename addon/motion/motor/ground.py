@@ -5,16 +5,19 @@ from typing import NamedTuple
 
 from ...collision import Capsule, Contact, RayHit
 from ...settings import Settings
-from ...vectors import DOWN, UP, Vec3, add_scaled, dot, scaled
+from ...vectors import DOWN, UP, Vec2, Vec3, add_scaled, dot, scaled
+from .nose import Nose, along_slope, toward
 from .planes import distinct, slide
 
 STEP_TOLERANCE = 0.004  # Over a riser's float32 error far from the origin, well under 1 cm.
 TOUCHING = 0.004  # A gap that counts as contact.
 _ANGLE_TOLERANCE = 0.02  # Degrees. A ramp modelled at the limit is walkable in spite of rounding.
 _ON_POINT = 0.001
-_BEFORE_RISER = 0.003
+# How far before a riser its foot is looked for. Only a bevel needs the later ones.
+_SETBACKS: tuple[float, ...] = (0.003, 0.02, 0.06)
 _ROD = 0.002  # Radius.
 _MOST_LEDGES = 4
+_LEVEL = 0.9995
 _STEEPEST_RESTING_CREASE = sin(radians(15))
 
 
@@ -69,47 +72,101 @@ class Ground:
         face = next((each for each in contacts if each.normal[2] >= self.walkable and each.on_face), None)
         return Footing(face.point[2], face.normal, face) if face else None
 
-    def climb(self, hit: Contact, position: Vec3, level: float, *directions: tuple[float, float]) -> Footing | None:
+    def climb(self, hit: Contact, position: Vec3, level: float, slope: Vec3, *directions: Vec2) -> Footing | None:
         """The footing beyond an edge or a steep face that a walking player has met, if it may be climbed."""
         if hit.normal[2] < -1e-6:
             return None
-        rise = hit.point[2] - level
+        foot = self.foot_of(hit, position, level, slope)
+        rise = hit.point[2] - foot
         if hit.normal[2] >= self.walkable and (footing := self._on_gentle_edge(hit, abs(rise) <= self._roll_over)):
-            return footing
-        if rise > self.limit:
-            return None
+            return footing if self.may_enter(hit, position, level, slope, *directions) else None
         if rise <= self._roll_over:
-            footing = self.tread(hit, position, level, self._capsule.mask, standing=True)
-            if footing and footing.height - level <= self._roll_over:
+            footing = self.tread(hit, position, foot, self._capsule.mask, standing=True)
+            if footing and footing.height - foot <= self._roll_over:
                 return footing
-        if not any(self.approaches(hit, direction) for direction in directions):
-            return None
-        footing = self.tread(hit, position, level, self._settings.stair_detection_mask, standing=True)
-        return footing if footing and footing.normal[2] >= self._stair else None
+        return self._step(hit, position, foot, directions)
 
-    def approaches(self, hit: Contact, direction: tuple[float, float]) -> bool:
+    def may_enter(self, hit: Contact, position: Vec3, level: float, slope: Vec3, *directions: Vec2) -> bool:
+        """Whether a player may walk onto a walkable slope that they have met.
+
+        The round foot reaches over a lip to a steep enough slope behind it. That is a step all the same.
+        """
+        if not self._has_lip(hit, position, level, slope):
+            return True
+        return self._step(hit, position, self.foot_of(hit, position, level, slope), directions) is not None
+
+    def nose(self, hit: Contact, position: Vec3, top: float, mask: int) -> Footing | None:
+        """The tread below `top` that a bevelled edge leads up to."""
+        nose = Nose(self._capsule, hit, top, self._stair, mask)
+        tread = nose.tread(position, self._settings.check_stair_ray_offset, self.limit) if nose.is_bevelled() else None
+        return Footing(*tread, hit) if tread else None
+
+    def approaches(self, hit: Contact, direction: Vec2) -> bool:
         nx, ny, _ = hit.normal
         return -(nx * direction[0] + ny * direction[1]) >= self._approach * hypot(nx, ny) * hypot(*direction)
 
     def tread(self, hit: Contact, position: Vec3, level: float, mask: int, standing: bool) -> Footing | None:
         """Probes past a contact for a surface within the step limit that has room to stand on."""
         footing = self._surface_past(hit, position, level, mask, standing)
+        if footing is None and standing:
+            footing = self.nose(hit, position, min(level, hit.point[2]) + self.limit, mask)
         return footing if footing and self._is_open_above(footing, position, level) else None
 
     def foot_of(self, hit: Contact, position: Vec3, level: float, slope: Vec3) -> float:
         """What a step is measured from. On a slope the foot of a riser is not level with the player's support."""
-        nx, ny, nz = slope
-        if nz > 1 - 1e-6:
+        if slope[2] > 1 - 1e-6:
             return level
-        x, y, z = add_scaled(hit.point, _ahead(hit), -_BEFORE_RISER)
-        radius = self._capsule.radius
-        on_plane = level - (nx * (x - position[0] + nx * radius) + ny * (y - position[1] + ny * radius)) / nz
-        low, high = sorted((level, on_plane))
-        floor = self._capsule.probe((x, y, z), DOWN, z - low + TOUCHING, self._capsule.mask)
-        if floor is None or floor.normal[2] < self.walkable:
-            return level
-        rest_of_way = -dot(floor.normal, _ahead(hit)) * _BEFORE_RISER / floor.normal[2]
-        return min(max(floor.point[2], low), high) + rest_of_way
+        ahead, mask, edge, setbacks = toward(hit), self._capsule.mask, hit.point, _SETBACKS[:1]
+        if Nose(self._capsule, hit, max(edge[2], level) + self.limit, self._stair, mask).is_bevelled():
+            riser, setbacks = self._skim(hit, position, level, slope, TOUCHING), _SETBACKS
+            edge = riser.point if riser and abs(riser.normal[2]) < self.walkable else edge
+        for setback in setbacks:
+            x, y, z = add_scaled(edge, ahead, -setback)
+            low, high = sorted((level, self._on_plane(x, y, position, level, slope)))
+            floor = self._capsule.probe((x, y, z), DOWN, z - low + TOUCHING, mask)
+            if floor and floor.normal[2] >= self.walkable:
+                rest_of_way = along_slope(ahead, floor.normal)[2] * setback
+                return min(max(floor.point[2], low), high) + rest_of_way
+        return level
+
+    def _step(self, hit: Contact, position: Vec3, level: float, directions: tuple[Vec2, ...]) -> Footing | None:
+        """The footing that a step up leads to, if it keeps to the limits of height, approach and tread."""
+        if hit.point[2] - level > self.limit or not any(self.approaches(hit, each) for each in directions):
+            return None
+        mask, top = self._settings.stair_detection_mask, min(level, hit.point[2]) + self.limit
+        footing = self.tread(hit, position, level, mask, standing=True)
+        if footing and footing.normal[2] < _LEVEL and Nose(self._capsule, hit, top, self._stair, mask).is_bevelled():
+            # The probe may have come down on the bevel, which says nothing of the tread's height or tilt.
+            beyond = self.nose(hit, position, top, mask)
+            if beyond is None or footing.normal[2] < self._stair:
+                footing = beyond if beyond and self._is_open_above(beyond, position, level) else None
+        return footing if footing and footing.normal[2] >= self._stair else None
+
+    def _has_lip(self, hit: Contact, position: Vec3, level: float, slope: Vec3) -> bool:
+        """Whether the way along the ground to a contact starts with a riser or a gap too high to roll over."""
+        tangent = position[2] + self._capsule.radius * (1.0 - slope[2])
+        if abs(tangent - level) > TOUCHING / 2 or (hit.point[2] == level and not hit.on_face):
+            slope = UP  # The foot is on an edge, so the face's plane is not the way ahead.
+        if hit.point[2] - self._on_plane(hit.point[0], hit.point[1], position, level, slope) <= self._roll_over:
+            return False
+        high = self._skim(hit, position, level, slope, self._roll_over)
+        if high is None or high.normal[2] >= self.walkable:
+            return high is None
+        low = self._skim(hit, position, level, slope, TOUCHING / 2)  # One steep facet in a slope is no lip.
+        rise = high.point[2] - low.point[2] if low else 0.0
+        return low is None or high.distance - low.distance <= self.walkable * hypot(rise, high.distance - low.distance)
+
+    def _skim(self, hit: Contact, position: Vec3, level: float, slope: Vec3, height: float) -> RayHit | None:
+        """A ray at a height over the ground's plane, from the capsule's axis to under a contact."""
+        x, y, _ = position
+        origin = (x, y, self._on_plane(x, y, position, level, slope) + height)
+        reach = hypot(hit.point[0] - x, hit.point[1] - y) + _ON_POINT
+        return self._capsule.probe(origin, along_slope(toward(hit), slope), reach, self._capsule.mask)
+
+    def _on_plane(self, x: float, y: float, position: Vec3, level: float, slope: Vec3) -> float:
+        """The height at a place of the plane that the capsule stands on."""
+        (nx, ny, nz), radius = slope, self._capsule.radius
+        return level - (nx * (x - position[0] + nx * radius) + ny * (y - position[1] + ny * radius)) / nz
 
     def _is_open_above(self, footing: Footing, position: Vec3, level: float) -> bool:
         """A ray can pass between the rungs of a ladder, so a rod is swept over the tread as well."""
@@ -120,12 +177,12 @@ class Ground:
         length = max(z, footing.height) + min(self.limit, settings.crouched_height) - bottom
         if length <= 2 * _ROD:
             return True
-        move = scaled(_ahead(hit), hypot(x - position[0], y - position[1]) + stride - 2 * _ROD)
+        move = scaled(toward(hit), hypot(x - position[0], y - position[1]) + stride - 2 * _ROD)
         return self._capsule.sweep((position[0], position[1], bottom), length, move, _ROD)[2] is None
 
     def _surface_past(self, hit: Contact, position: Vec3, level: float, mask: int, standing: bool) -> Footing | None:
         x, y, z = hit.point
-        ahead, top = _ahead(hit), min(level, z) + self.limit
+        ahead, top = toward(hit), min(level, z) + self.limit
         stride = self._settings.check_stair_ray_offset
         reach = hypot(x - position[0], y - position[1])
         for _ in range(_MOST_LEDGES):
@@ -188,13 +245,6 @@ class Ground:
             return Footing(hit.point[2], _upward(faces[0].normal), hit)
         # A blade or a pipe can be crossed, but a step from it is still measured from the ground before it.
         return Footing(min(level, peak), UP, hit) if standing and peak >= level - self._roll_over else None
-
-
-def _ahead(hit: Contact) -> Vec3:
-    """Level, from the capsule's axis through the contact."""
-    nx, ny, _ = hit.normal
-    lean = hypot(nx, ny)
-    return (-nx / lean, -ny / lean, 0.0) if lean > 1e-9 else (0.0, 1.0, 0.0)
 
 
 def _upward(normal: Vec3) -> Vec3:

@@ -76,13 +76,14 @@ class GroundMove:
                 if hit is None:
                     break
                 left = (left[0] * (1.0 - made), left[1] * (1.0 - made), 0.0)
-                if rises < _MOST_RISES:
-                    if hit.normal[2] >= ground.walkable and hit.on_face:
+                # The move counts beside the input, or a wall that steers the player onto stairs would trap them.
+                directions = (direction, left[:2])
+                if rises < _MOST_RISES and hit.normal[2] >= ground.walkable and hit.on_face:
+                    if ground.may_enter(hit, position, level, slope, *directions):
                         slope, level, rises, hit = hit.normal, hit.point[2], rises + 1, None
                         continue
-                    # The move counts beside the input, or a wall that steers the player onto stairs would trap them.
-                    foot = ground.foot_of(hit, position, level, slope)
-                    tread = ground.climb(hit, position, foot, direction, left[:2]) if may_step else None
+                elif rises < _MOST_RISES and may_step:
+                    tread = ground.climb(hit, position, level, slope, *directions)
                     if tread and (raised := self._lift(position, height, tread))[2] > position[2]:
                         lift += raised[2] - position[2]
                         position, slope, level, rises, hit = raised, tread.normal, tread.height, rises + 1, None
@@ -159,7 +160,8 @@ class GroundMove:
         if found is None or found.normal[2] >= self._ground.walkable or against(found.normal, direction) <= 0.0:
             return None
         bank = Contact(found.point, found.normal, settings.check_move_ray_offset, found.triangle)
-        if self._ground.tread(bank, position, footing.height, settings.check_move_mask, standing=True):
+        foot = self._ground.foot_of(bank, position, footing.height, footing.normal)
+        if self._ground.tread(bank, position, foot, settings.check_move_mask, standing=True):
             return None  # Only the slanted face of a step.
         return bank
 
