@@ -9,6 +9,7 @@ from itertools import product
 from math import dist, hypot
 from operator import itemgetter
 from typing import TYPE_CHECKING
+from weakref import finalize
 
 import numpy as np
 
@@ -47,6 +48,7 @@ class Tree:
         points = list(zip(*proxies.transpose(1, 2, 0).reshape(3, -1).tolist(), strict=True))
         faces = list(zip(*(range(corner, len(points), 3) for corner in range(3)), strict=True))
         self._tree = _bvh_tree().FromPolygons(points, faces, all_triangles=True)
+        finalize(self, vars(self).clear)  # Also runs at exit, when Blender would report a live tree as a leak.
 
     def near(self, x: float, y: float, low: float, high: float, radius: float) -> set[int]:
         """At least the triangles within a radius of an upright segment, which is covered with a stack of spheres."""
@@ -54,10 +56,7 @@ class Tree:
         step, search = (high - low) / count, self._tree.find_nearest_range
         x, y, low = x - self._origin[0], y - self._origin[1], low - self._origin[2]
         radius = hypot(radius, step / 2) + _MARGIN
-        found: set[int] = set()
-        for sphere in range(count + 1):
-            found.update(map(_INDEX, search((x, y, low + step * sphere), radius)))
-        return found
+        return {hit[2] for sphere in range(count + 1) for hit in search((x, y, low + step * sphere), radius)}
 
     def along(self, origin: Vec3, direction: Vec3, start: float, end: float) -> tuple[Iterable[int], float]:
         """The next triangles that a ray may hit, and the distance up to which none is left out.

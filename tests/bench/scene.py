@@ -28,7 +28,9 @@ from footfall.addon.blender.runtime import runtime
 from footfall.addon.blender.scene_settings import read_settings
 from footfall.addon.blender.stage import Stage
 from footfall.addon.collision import World
-from footfall.addon.motion import Command, Player, RouteStep
+from footfall.addon.motion import Command, RouteStep
+from footfall.addon.motion.character import Character
+from footfall.addon.motion.simulation import Simulation
 from footfall.addon.settings import Settings
 from footfall.addon.vectors import DOWN
 from support import large_scene
@@ -77,7 +79,7 @@ def one_tree_over_everything():
 
 def timed_tick(player, step):
     began = thread_time()
-    player.tick(step)
+    player.play(step)
     return thread_time() - began
 
 
@@ -87,7 +89,7 @@ def run_across():
     with walking(-CORNER, -CORNER) as player:
         while dist(player.state.position[:2], (CORNER, CORNER)) > 5:
             assert len(times) < 30_000, "stuck on the way"
-            (x, y, _), blocked = player.state.position, player.state.blocker is not None
+            (x, y, _), blocked = player.state.position, player.last.blocker is not None
             heading = degrees(atan2(x - CORNER, CORNER - y)) + blocked * rng.uniform(-120, 120)
             leg = RouteStep(30, Command(heading, (0.0, 1.0), run=True, jump=blocked))
             times += [timed_tick(player, step) for step in leg.one_by_one()]
@@ -97,7 +99,7 @@ def run_across():
 def side_by_side(*worlds):
     """The mean tick of the same walk in each, taking turns. A collection would count against whichever it fell on."""
     fresh = [World(map(replace, world.bodies)) for world in worlds]
-    players = [Player(world, Settings(), world.ray((0.0, 0.0, 50.0), DOWN).point) for world in fresh]
+    players = [Character(Simulation(world, Settings()), world.ray((0.0, 0.0, 50.0), DOWN).point) for world in fresh]
     gc.disable()
     times = np.zeros(len(players))
     for leg in random_legs(random.Random(1), 6000):

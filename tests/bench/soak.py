@@ -14,7 +14,9 @@ from unittest.mock import patch
 import numpy as np
 
 from footfall.addon.cli import host
-from footfall.addon.motion import Player
+from footfall.addon.motion.character import Character
+from footfall.addon.motion.simulation import Simulation
+from footfall.addon.motion.step import step as advance
 from footfall.addon.settings import Settings
 from support.bench import leave, levels, print_table, random_legs
 from support.brute import Judge
@@ -39,7 +41,7 @@ def centre(position, height):
 
 def has_way_round(judge, player, before, step):
     """A fast player can round a corner within one tick. The judge looks for a clear way through the tick's stops."""
-    capsule, stops = player.controller.capsule, [centre(before.position, before.height)]
+    capsule, stops = player.motor.capsule, [centre(before.position, before.height)]
     sweep = capsule.sweep
 
     def noting(position, height, *rest):
@@ -48,7 +50,7 @@ def has_way_round(judge, player, before, step):
         return result
 
     with patch.object(capsule, "sweep", noting):
-        after = player.controller.step(before, step.command)
+        after = advance(player.sim, before, step.command).state
     stops = np.array([*stops, centre(after.position, after.height)])
     reached = np.arange(len(stops)) == 0
     for index, stop in enumerate(stops):
@@ -64,13 +66,14 @@ def soak(level, ticks, seed):
         rng = random.Random(f"{seed} {level.name} {number}")
         settings = random_settings(rng)
         anywhere = tuple(level.triangles[rng.randrange(len(level.triangles))].mean(axis=0).tolist())
-        player = Player(level.world, settings, rng.choice([level.spawn, rng.choice(stood), anywhere]))
+        player = Character(Simulation(level.world, settings), rng.choice([level.spawn, rng.choice(stood), anywhere]))
         steps = [step for leg in random_legs(rng, TICKS_EACH) for step in leg.one_by_one()]
-        states = [player.state, *map(player.tick, steps)]
+        played = [player.last, *map(player.play, steps)]
+        states = [tick.state for tick in played]
         stood.append(states[-1].last_stood)
 
         feet, heights = np.array([state.position for state in states]), np.array([state.height for state in states])
-        centres, walked = feet + heights[:, None] * (0, 0, 0.5), [not state.respawned for state in states[1:]]
+        centres, walked = feet + heights[:, None] * (0, 0, 0.5), [not tick.respawn for tick in played[1:]]
         depth = judge.depths(feet, heights, settings.capsule_radius)
         cut = np.flatnonzero(judge.crossings(centres[:-1], centres[1:]) & walked).tolist()
         through = [tick + 1 for tick in cut if not has_way_round(judge, player, states[tick], steps[tick])]

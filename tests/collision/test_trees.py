@@ -194,6 +194,8 @@ world = World([Body("Floor", Mesh.of_triangles([(-9, -9, 0), (9, -9, 0), (0, 9, 
 print("bpy" in sys.modules)
 player = Player(world, Settings(), (0, 0, 0.5))
 print([player.tick(RouteStep(1, Command(move=(0, 1)))) for _ in range(60)][-1].grounded)
+import ctypes
+ctypes.pythonapi.Py_IncRef(ctypes.py_object(world))  # It outlives the interpreter, as a registered add-on's level does.
 """
 
 
