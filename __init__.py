@@ -32,15 +32,15 @@ def unregister() -> None:
 
 def glTF2_pre_export_callback(_settings: object) -> None:
     """The glTF exporter calls these two by name. They keep the weather preview out of its file."""
-    from .addon.blender.weather import preview
+    from .addon.blender.weather import lifecycle
 
-    preview.suspend()
+    lifecycle.suspend()
 
 
 def glTF2_post_export_callback(_settings: object) -> None:
-    from .addon.blender.weather import preview
+    from .addon.blender.weather import lifecycle
 
-    preview.resume()
+    lifecycle.resume()
 
 
 def glTF2ExportUserExtension() -> object:

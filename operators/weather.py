@@ -12,7 +12,9 @@ from ..addon.blender.scene_presets import user_path
 from ..addon.blender.weather import entries, forecast, ticking
 from ..addon.blender.weather.bake import bake
 from ..addon.blender.weather.preview import Preview, running
+from ..addon.blender.weather.rig import is_baked
 from ..addon.blender.weather.settings import apply_weather, scene_weather, settings_of
+from ..addon.blender.weather.shelter import Shelter
 from ..addon.errors import InputError
 from ..addon.formats.weather import WeatherPreset
 from ..addon.formats.weather_files import options_text, read_weather, timeline_text
@@ -66,7 +68,7 @@ class FOOTFALL_OT_weather_stop(Reporting, Operator):
     bl_options = {"UNDO"}
 
     def run(self, context: Context) -> None:
-        ticking.stop()
+        ticking.stop(remove_bakes=is_baked(context.scene))
 
 
 class FOOTFALL_OT_weather_force(Reporting, Operator):
@@ -141,7 +143,9 @@ class FOOTFALL_OT_weather_refresh(Reporting, Operator):
     bl_description = "Find the roofs again. Edits are followed by themselves, but animation and hiding are not"
 
     def run(self, context: Context) -> None:
-        running(context.scene).refresh(context.scene, read_level=True)
+        current = running(context.scene)
+        current.shelter = Shelter()
+        current.refresh(context.scene, read_level=True)
 
 
 class FOOTFALL_OT_weather_entry_add(Reporting, Operator):

@@ -3,7 +3,7 @@
 from math import atan2, degrees
 from typing import Any
 
-from bpy.types import Context, Panel, Scene, UILayout
+from bpy.types import Context, Panel, UILayout
 
 from ..addon.blender.accessors import preferences
 from ..addon.blender.weather import forecast
@@ -79,7 +79,7 @@ class FOOTFALL_PT_weather(Sidebar, Panel):
                 ids.FORCE, text=title(state.id), translate=False, icon_value=forecast.swatch(state.id),
                 depress=bool(rig) and state.id == playback.state_at(now),
             ).state = state.id  # fmt: skip
-        _draw_forecast(layout, context, rig)
+        _draw_forecast(layout, context)
         column = layout.column(align=True)
         row = column.row(align=True)
         row.prop(settings, "clock", expand=True)
@@ -97,7 +97,7 @@ class FOOTFALL_PT_weather(Sidebar, Panel):
         layout.prop(settings, "auto_schedule")
 
 
-def _draw_forecast(layout: UILayout, context: Context, rig: Scene) -> None:
+def _draw_forecast(layout: UILayout, context: Context) -> None:
     column, cells = layout.column(align=True), forecast.cells(context.scene)
     column.label(text=f"Next {forecast.HOURS} hours")
     for day in range(0, len(cells), 24):
@@ -108,7 +108,7 @@ def _draw_forecast(layout: UILayout, context: Context, rig: Scene) -> None:
             strip.operator(ids.SEEK, text="", icon_value=icon, emboss=False).hours = cell.hours
     row = layout.row(align=True)
     row.operator(ids.NEXT_STORM, icon="NEXT_KEYFRAME")
-    if rig and rig.get("cues", "[]") != "[]":
+    if (current := preview_of(context.scene)) and current.has_cues(context.scene):
         row.operator(ids.UNFORCE, text="", icon="LOOP_BACK")
 
 

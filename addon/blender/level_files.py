@@ -6,6 +6,7 @@ import addon_utils
 import bpy
 
 from ..errors import InputError
+from .weather.lifecycle import not_resuming
 
 _IMPORTERS = {
     ".glb": ("import_scene", "gltf", "io_scene_gltf2"),
@@ -23,7 +24,8 @@ def open_level(path: Path) -> None:
         raise InputError(f"{path}: no such file")
     try:
         if suffix == ".blend":
-            bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
+            with not_resuming():
+                bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
             return
         open_empty_file()
         module, operator, addon = _IMPORTERS[suffix]

@@ -1,4 +1,4 @@
-"""What a storm costs in each frame over 200,000 triangles, drawing aside. Run: python3 .ci/tasks.py bench weather"""
+"""What a storm costs in each frame, and to start over grass. Run: python3 .ci/tasks.py bench weather"""
 
 import os
 import statistics
@@ -10,6 +10,8 @@ import numpy as np
 
 import footfall
 from footfall.addon.blender.weather import ticking
+from support.scenes import add_box
+from support.weather import build_yard, scatter_grass
 
 FRAMES = 300
 SIDE = 312  # Quads along the terrain's edge.
@@ -68,10 +70,33 @@ def measure(joined):
         print(f"{label:13} {median:.2f} ms (5% {fast:.2f}, 95% {slow:.2f}), {median / baseline:.1f} times clear")
 
 
+def measure_grass(count):
+    """Processor seconds to start, and to follow one moved crate."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    scene = bpy.context.scene
+    build_yard(scene)
+    scatter_grass(count, reach=40)
+    crate = add_box("Crate", (0, 3, 0), (1, 4, 1))
+    bpy.context.view_layer.update()
+    began = time.process_time()
+    current = ticking.start(scene)
+    started = time.process_time()
+    crate.location.x += 1
+    current.refresh(scene, read_level=True)
+    return started - began, time.process_time() - started
+
+
 if __name__ == "__main__":
     footfall.register()
     print(f"Blender {bpy.app.version_string}, {os.cpu_count()} cores")
     measure(joined=True)
     measure(joined=False)
+    bare = measure_grass(0)
+    for count in (0, 5000, 50_000, 500_000):
+        start, move = measure_grass(count) if count else bare
+        print(
+            f"{count:7,} blades: start {start:.2f} s ({start / bare[0]:.1f} times none), "
+            f"a moved crate {move:.2f} s ({move / bare[1]:.1f} times none)"
+        )
     sys.stdout.flush()
     os._exit(0)  # The bpy module can hang while it shuts down.

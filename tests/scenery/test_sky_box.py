@@ -127,6 +127,18 @@ def test_remove_gives_the_world_back_after_reloading_and_reopening(scene, camera
     assert (getattr(scene.world, "name", None), fingerprint()) == ("Mine" if had_world else None, before)
 
 
+def test_removing_keeps_a_renamed_sky_box_and_gives_a_full_copy_its_world(scene, camera, tmp_path):
+    ops.sky_box_add(filepath=str(write_labelled(tmp_path / "sky")))
+    ops.weather_start()
+    bpy.ops.scene.new(type="FULL_COPY")
+    bpy.data.scenes.remove(scene)
+    ops.weather_stop()
+    bpy.context.scene.world.name = "Noon"
+    ops.sky_box_remove()
+    assert reopen(tmp_path).world.name == "Mine"
+    assert sky_box.backdrop_node(bpy.data.worlds["Noon"])
+
+
 def test_no_world_is_lost_by_leaving_a_sky_box_without_removing_it(scene, camera, tmp_path):
     ops.sky_box_add(filepath=str(write_labelled(tmp_path / "sky")))
     scene.world = bpy.data.worlds.new("Second")

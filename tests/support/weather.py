@@ -37,6 +37,21 @@ def build_yard(scene, reach=40, unit=1.0):
     return own
 
 
+def scatter_grass(count, reach):
+    """Blades of four triangles, instanced by Geometry Nodes on the points of a mesh. Returns that mesh's object."""
+    blade = add_object("Blade", bpy.data.meshes.new("Blade"), bpy.data.collections.new("Plants"))
+    tip = [(0, 0, 0), (0.04, 0, 0), (0, 0.04, 0), (0, 0, 0.3)]
+    blade.data.from_pydata(tip, [], [(0, 2, 1), (0, 1, 3), (1, 2, 3), (2, 0, 3)])
+    lawn = add_object("Lawn", bpy.data.meshes.new("Lawn"))
+    lawn.data.from_pydata(np.random.default_rng(1).uniform(-reach, reach, (count, 3)) * (1, 1, 0), [], [])
+    graph = Graph(bpy.data.node_groups.new("Scatter", "GeometryNodeTree"))
+    graph.tree.interface.new_socket("Points", in_out="INPUT", socket_type="NodeSocketGeometry")
+    plant = graph.named("GeometryNodeObjectInfo", {"Object": blade, "As Instance": True})["Geometry"]
+    blades = graph.add("GeometryNodeInstanceOnPoints", {0: graph.add("NodeGroupInput"), "Instance": plant})
+    lawn.modifiers.new("Scatter", "NODES").node_group = graph.finish("geometry", blades)
+    return lawn
+
+
 def start(scene, state, seconds=1.0):
     scene.footfall.weather.start = state
     current = ticking.start(scene)

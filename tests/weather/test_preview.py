@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import footfall
-from footfall.addon.blender.weather import builder, forecast, preview, ticking
+from footfall.addon.blender.weather import forecast, preview, ticking
+from footfall.addon.blender.weather.shelter import Shelter
 from support.scenes import add_box, add_object, level
 from support.weather import ROOF, build_yard, everything, material, running, start, vertices
 
@@ -146,7 +147,7 @@ def test_starting_in_edit_mode_or_in_an_empty_scene_works(scene):
 def test_a_failed_start_and_disabling_the_add_on_leave_nothing(furnished, monkeypatch):
     before = everything()
     with monkeypatch.context() as patch:
-        patch.setattr(builder, "read_level", lambda *_: 1 / 0)
+        patch.setattr(Shelter, "update", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             ticking.start(furnished)
     assert everything() == before

@@ -97,6 +97,37 @@ def test_undo_redo_and_reopening_keep_the_viewport_in_step(blender):
     assert blender.ask(state) == [False, False, "SOLID"]
 
 
+def test_the_picture_is_the_same_after_saving_and_after_reopening(blender):
+    blender.ask(SETUP)
+    blender.open_sidebar()
+    blender.ask("own.use_wet_surfaces = True")
+    run(blender, "footfall.weather_force('EXEC_DEFAULT', True, state='storm')")
+
+    def drawn(name, is_right):
+        """Averaged over patches and tried again, since EEVEE takes some frames to finish a picture."""
+        for _ in range(10):
+            if is_right(patches := picture(blender, name).reshape(25, 20, 31, 20, 3).mean(axis=(1, 3))):
+                return patches
+        pytest.fail(f"{name} does not show the storm")
+
+    before = drawn("weather-before-save", lambda patches: (patches[:5, :, 2] - patches[:5, :, 0]).mean() > 30)
+    run(blender, "wm.save_as_mainfile(filepath=str(FOLDER / 'storm.blend'))")
+    drawn("weather-after-save", lambda patches: abs(patches - before).mean() < 3)
+    assert not blender.ask("bpy.data.is_dirty")
+    blender.ask("bpy.ops.wm.open_mainfile(filepath=str(FOLDER / 'storm.blend'))")
+    drawn("weather-reopened", lambda patches: abs(patches - before).mean() < 3)
+    blender.ask("space().shading.type = 'SOLID'")
+    blender.start_walk()
+    blender.wait_for("current().walker is not None")
+    run(blender, "wm.save_mainfile()")
+    assert blender.ask("current().walker is None"), "saving ends the walk"
+    run(blender, "mesh.primitive_cube_add('EXEC_DEFAULT', True)")
+    run(blender, "ed.undo()")
+    assert blender.ask("current() is not None")
+    run(blender, "scene.new(type='FULL_COPY')")
+    blender.wait_for("bpy.context.window_manager.windows[0].scene.background_set is None")
+
+
 def test_a_typhoon_follows_a_walk_and_pushes_the_player_and_the_route_keeps_it(blender):
     blender.ask(SETUP)
     run(blender, "footfall.weather_start()")

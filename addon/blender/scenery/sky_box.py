@@ -11,16 +11,18 @@ from ...arrays import Array
 from ...errors import InputError
 from ...scenery.sky_files import find_faces
 from ...scenery.sky_layout import LAYOUTS, fitted
+from ..weather import lifecycle
 from ..weather.nodes import Graph
 from ..weather.overrides import set_user_world, user_world
 from ..weather.preview import preview_of
-from ..weather.rig import is_baked, is_ours
+from ..weather.rig import has_name, is_baked, is_ours
 from ..weather.sky import backdrop_node
 from .images import IMAGE_SUFFIXES, load_image
 from .settings import scenery_of
 from .sky_nodes import adjust_group, build_group
 
 _MARK = "footfall_sky_box"
+_NAME = "Footfall Sky Box"
 _THUMBNAIL = 128
 
 
@@ -32,7 +34,7 @@ class Loaded(NamedTuple):
 def sky_box_of(scene: Scene) -> Any:
     """The World, if it is a sky box."""
     world = user_world(scene)
-    return world if world and _MARK in world and world.is_editable else None
+    return world if world and world.get(_MARK) and world.is_editable else None
 
 
 def folder_of(path: str) -> str:
@@ -124,6 +126,7 @@ def _show(scene: Scene, group: Any) -> None:
 
 
 def _remember(scene: Scene) -> None:
+    lifecycle.mend()  # If the World is a copy of the weather's sky, this makes it the user's.
     settings = scenery_of(scene)
     earlier, settings.previous_world = settings.previous_world, user_world(scene)
     if earlier and not earlier.users:  # The user left a sky box for another World, without removing it.
@@ -131,7 +134,7 @@ def _remember(scene: Scene) -> None:
 
 
 def _new_world(group: Any) -> Any:
-    world: Any = bpy.data.worlds.new("Footfall Sky Box")
+    world: Any = bpy.data.worlds.new(_NAME)
     world[_MARK] = True
     if hasattr(world, "cycles"):  # Its default map of the sky's light takes seconds to make after each change.
         world.cycles.sampling_method, world.cycles.sample_map_resolution = "MANUAL", 256
@@ -148,7 +151,9 @@ def _refresh_weather(scene: Scene) -> None:
 
 
 def _discard(world: Any) -> None:
-    """Another scene may still use it."""
+    """Another scene may still use it, and one that the user has renamed is theirs."""
+    if not (world.users or has_name(world, _NAME)):
+        world.use_fake_user = True
     if not world.users:
         node = backdrop_node(world)
         group = node.node_tree if node else None

@@ -9,10 +9,12 @@ from bpy.types import Scene
 
 from ...errors import InputError
 from ...formats.writing import BLEND, check_output
-from . import preview, ticking, viewers
+from ..runtime import runtime
+from . import lifecycle, preview, ticking, viewers
 from .channels import Channel, Channels
-from .rig import marked, rig_of
+from .rig import marked, our_blocks, rig_of
 from .settings import settings_of
+from .shading import ViewportShading
 
 _CARRIER = "Sun"  # Holds the keys of the scene's values, so that the user's own action is left alone.
 Keys = list[tuple[int, Any]]
@@ -34,19 +36,32 @@ def bake(scene: Scene, path: Path) -> None:
         scene.frame_set(frame[0], subframe=frame[1])
         _key_rig(scene, rig, rig_keys)
         _key_scene(scene, rig, scene_keys)
-        rig["baked"] = True
-        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, check_existing=False)
+        _save_with_rig(rig, path)
     except RuntimeError as error:
         raise InputError(f"{path}: cannot write: {str(error).removeprefix('Error: ').strip()}") from None
     finally:
-        preview.suspend()
+        lifecycle.suspend()
         if not had_animation:
             scene.animation_data_clear()
         scene.frame_set(frame[0], subframe=frame[1])
         if was_on:
-            preview.resume()
+            lifecycle.resume()
         else:
             ticking.stop()
+
+
+def _save_with_rig(rig: Scene, path: Path) -> None:
+    lifecycle.mend()
+    blocks = [each for each in our_blocks() if each.is_runtime_data]
+    rig["baked"], rig["shadings"] = True, runtime[ViewportShading].to_json()
+    try:
+        for each in blocks:
+            each.is_runtime_data = False
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, check_existing=False)
+    finally:
+        del rig["baked"]
+        for each in blocks:
+            each.is_runtime_data = True
 
 
 def _record(scene: Scene, current: preview.Preview) -> tuple[dict[Channel, Keys], dict[str, Keys]]:

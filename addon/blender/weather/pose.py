@@ -1,6 +1,6 @@
 """Turns a snapshot of the weather into the value of every property of the rig. Showing and baking both use this."""
 
-from math import atan2, cos, exp, hypot, pi, radians, sin
+from math import atan2, cos, exp, hypot, log, pi, radians, sin
 from typing import NamedTuple
 
 from bpy.types import Scene
@@ -24,6 +24,7 @@ from .sky import CLOUD_CIRCLE
 from .wet import SURFACE
 
 FALL_SPEED = 13.0
+_NO_MIST = 1e5  # Metres. The Mist pass ignores the World's switch, so clear air is a great depth.
 _FOG_HEADROOM = 6.0  # Metres of fog above the viewer and the level. More would hide the clouds.
 _CURTAIN_RUN = 90.0  # The front starts this many metres before the viewer, and ends as far behind.
 _FLASH_COLOUR = (0.1, 0.11, 0.15)
@@ -113,6 +114,9 @@ class Pose:
         self.channels.put("Fog", "", "location", scaled((x // 16 * 16, y // 16 * 16, lid), 1 / self._scale))
         self.channels.put("Fog", "", "scale", (size, size, size * 2))
         self.channels.shade("Fog Material", {"Colour": self._air, "Density": self._density * self._scale})
+        depth = min(-log(0.05) / self._density, _NO_MIST) if self._density else _NO_MIST
+        self.channels.put("Sky", "mist_settings", "use_mist", self._density > 0)
+        self.channels.put("Sky", "mist_settings", "depth", float(f"{depth:.3g}") / self._scale)
 
     def _lamps(self) -> None:
         channels, viewer = self.channels, self._viewer

@@ -1,4 +1,4 @@
-"""The running preview: its clock, its viewer, and keeping it in step with the file.
+"""The running preview: its clock, its viewer and its shelter.
 
 The file is the truth. A `Preview` holds no data block, and is made anew after an undo or a load.
 """
@@ -13,21 +13,19 @@ import bpy
 from bpy.types import Depsgraph, Scene, ViewLayer
 
 from ...errors import InputError
-from ...formats.weather import WeatherPreset
 from ...weather.playback import LATEST, Cue, Playback, Snapshot
 from ..level.cache import LevelCache
 from ..runtime import runtime
-from ..units import metres_per_unit
-from . import builder, viewers
+from . import builder, viewers, wet
 from .channels import Channels
+from .overrides import NOTE
 from .pose import Pose, Viewer
-from .rig import is_baked, is_ours, rig_of
+from .rig import rig_of
 from .settings import scene_weather, settings_of
-from .shading import ViewportShading
+from .shelter import Shelter
 from .sound import Mixer
 
 _LONGEST_STEP = 1.0  # Seconds. After a stall the weather goes on from where it was.
-_RUN = ("clock", "cues")  # What the rig remembers of a run.
 
 
 class Preview:
@@ -39,6 +37,8 @@ class Preview:
         self._walk_time: float | None = None
         self.level_changed_at: float | None = None
         self.is_writing = False
+        self.is_shown = True
+        self.shelter = Shelter()
         self.ticked_at = time.perf_counter()
         self.written = Channels()
         self._source: tuple[Any, ...] = ()
@@ -49,43 +49,46 @@ class Preview:
         return next((each for each in bpy.data.scenes if each.session_uid == self.scene_id), None)
 
     def playback(self, scene: Scene) -> Playback:
-        preset, cues = scene_weather(scene), rig_of(scene).get("cues", "[]")
+        preset, cues = scene_weather(scene), scene[NOTE].get("cues", "[]")
         if self._source != (preset.options, preset.rules, cues):
             self._playback = Playback(preset.options, [Cue(*each) for each in json.loads(cues)], preset.rules)
             self._source = (preset.options, preset.rules, cues)
         return self._playback
 
     def game_seconds(self, scene: Scene) -> float:
-        return min(max(rig_of(scene).get("clock", 0.0) + self._from_timeline(scene), 0.0), LATEST)
+        return min(max(scene[NOTE].get("clock", 0.0) + self._from_timeline(scene), 0.0), LATEST)
 
     def snapshot(self, scene: Scene) -> Snapshot:
         return self.playback(scene).at(self.game_seconds(scene))
 
     def seek(self, scene: Scene, game_seconds: float) -> None:
         """On the timeline this shifts the weather, so that the current frame shows that time."""
-        rig_of(scene)["clock"] = min(max(game_seconds, 0.0), LATEST) - self._from_timeline(scene)
+        scene[NOTE]["clock"] = min(max(game_seconds, 0.0), LATEST) - self._from_timeline(scene)
         self.show(scene)
 
     def force(self, scene: Scene, state: str, blend_seconds: float) -> None:
         """Forces a state from now on, in place of any that were forced later."""
         scene_weather(scene).options.registry().state(state)
-        rig, now = rig_of(scene), self.game_seconds(scene)
-        earlier = [cue for cue in json.loads(rig.get("cues", "[]")) if cue[0] < now]
-        rig["cues"] = json.dumps([*earlier, Cue(now, state, blend_seconds)])
+        note, now = scene[NOTE], self.game_seconds(scene)
+        earlier = [cue for cue in json.loads(note.get("cues", "[]")) if cue[0] < now]
+        note["cues"] = json.dumps([*earlier, Cue(now, state, blend_seconds)])
         self.show(scene)
 
+    def has_cues(self, scene: Scene) -> bool:
+        return scene[NOTE].get("cues", "[]") != "[]"
+
     def clear_cues(self, scene: Scene) -> None:
-        rig_of(scene)["cues"] = "[]"
+        scene[NOTE]["cues"] = "[]"
         self.show(scene)
 
     def advance(self, scene: Scene, seconds: float | None = None) -> None:
         """By the wall clock, unless `seconds` is given."""
-        now, settings, rig = time.perf_counter(), settings_of(scene), rig_of(scene)
+        now, settings, note = time.perf_counter(), settings_of(scene), scene[NOTE]
         seconds = min(now - self.ticked_at, _LONGEST_STEP) if seconds is None else seconds
         self.ticked_at = now
         passed = seconds * scene_weather(scene).options.time_scale
         if settings.clock == "TIMER" and settings.playing:
-            rig["clock"] = min(rig.get("clock", 0.0) + passed, LATEST)
+            note["clock"] = min(note.get("clock", 0.0) + passed, LATEST)
         elif settings.clock == "TIMELINE" and self.walker:
             # A walk that plays the scene moves and loops the frame, which must neither hurry nor rewind the weather.
             now_shown = self._from_timeline(scene)
@@ -116,22 +119,31 @@ class Preview:
     @contextmanager
     def writing(self, view_layer: ViewLayer) -> Iterator[None]:
         """Evaluates our changes apart from the user's, so that nothing takes them for an edit of the level."""
+        if self.is_writing:
+            yield
+            return
         view_layer.update()
-        before = self.is_writing, runtime[LevelCache].is_reading
-        self.is_writing = runtime[LevelCache].is_reading = True
+        cache = runtime[LevelCache]
+        was_reading, self.is_writing, cache.is_reading = cache.is_reading, True, True
         try:
             yield
             view_layer.update()
         finally:
-            self.is_writing, runtime[LevelCache].is_reading = before
+            self.is_writing, cache.is_reading = False, was_reading
 
     def refresh(self, scene: Scene, read_level: bool) -> None:
+        """Follows the switches and, with `read_level`, the edits made to the level since it was last read."""
         view_layer, rig = viewers.view_layer_of(scene), rig_of(scene)
         with self.writing(view_layer):
             builder.apply_switches(scene, view_layer, rig)
             if read_level:
                 self.level_changed_at = None
-                builder.read_level(scene, view_layer, rig)
+                view_layer.update()
+                self.shelter.update(rig, scene, view_layer)
+                if settings_of(scene).use_wet_surfaces:
+                    wet.wet_level(rig, self.shelter.meshes)
+                else:
+                    wet.dry_level(rig)
             self.written = Channels()
             self.show(scene)
 
@@ -145,87 +157,16 @@ class Preview:
 class PreviewState:
     def __init__(self) -> None:
         self.current: Preview | None = None
-        self.suspended: tuple[int, dict[str, Any]] | None = None  # The scene's session_uid, and the run.
+        self.suspended: tuple[int, dict[str, Any]] | None = None  # The scene's session_uid, and its clock and cues.
+        self.resumes_on_load = True
 
 
 def preview_of(scene: Scene) -> Preview | None:
     current = runtime[PreviewState].current
-    return current if current and current.scene_id == scene.session_uid and rig_of(scene) else None
+    return current if current and current.scene_id == scene.session_uid and rig_of(scene) and scene.get(NOTE) else None
 
 
 def running(scene: Scene) -> Preview:
     if found := preview_of(scene):
         return found
     raise InputError("The weather preview is off; start it first")
-
-
-def start(scene: Scene, space: Any = None) -> Preview:
-    """Starting again changes nothing. A file has one preview, so one in another scene ends."""
-    if not scene.is_editable or is_ours(scene):
-        raise InputError(f"The scene {scene.name} cannot be edited, so it cannot show weather")
-    preset: WeatherPreset = scene_weather(scene)
-    preset.options.check()
-    if preview_of(scene) is None:
-        stop()
-        _build(scene, {})
-    runtime[ViewportShading].override(scene, space or viewers.viewport_of(scene))
-    return running(scene)
-
-
-def stop() -> None:
-    _end()
-    runtime[PreviewState].suspended = None
-    builder.tear_down()
-    runtime[ViewportShading].restore()
-
-
-def suspend() -> None:
-    """Takes the preview out of the file for a moment. `resume` puts it back where it was."""
-    if (current := runtime[PreviewState].current) and (scene := current.scene) and (rig := rig_of(scene)):
-        runtime[PreviewState].suspended = (current.scene_id, {key: value for key, value in rig.items() if key in _RUN})
-        _end()
-        builder.tear_down()
-
-
-def resume() -> None:
-    if runtime[PreviewState].suspended:
-        (scene_id, run), runtime[PreviewState].suspended = runtime[PreviewState].suspended, None
-        if scene := next((each for each in bpy.data.scenes if each.session_uid == scene_id), None):
-            _build(scene, run)
-
-
-def follow_file(loaded: bool = False) -> None:
-    """After an undo or a load: runs if the file has a preview, and otherwise gives the viewport back."""
-    _end()
-    runtime[PreviewState].suspended = None
-    scene = next((each for each in bpy.data.scenes if each.is_editable and rig_of(each)), None)
-    shading = runtime[ViewportShading]
-    if scene is None:
-        shading.restore()
-        return
-    if loaded:
-        shading.from_json(rig_of(scene).get("shadings", "{}"))
-    if not is_baked(scene):
-        runtime[PreviewState].current = Preview(scene)
-        shading.override(scene, None if loaded else viewers.viewport_of(scene))
-
-
-def _build(scene: Scene, run: dict[str, Any]) -> None:
-    try:
-        view_layer = viewers.view_layer_of(scene)
-        rig = builder.build(scene, view_layer, metres_per_unit(scene))
-        for key, value in run.items():
-            rig[key] = value
-        current = runtime[PreviewState].current = Preview(scene)
-        current.show(scene)
-        view_layer.update()
-        current.level_changed_at = None
-    except BaseException:
-        stop()
-        raise
-
-
-def _end() -> None:
-    if runtime[PreviewState].current:
-        runtime[PreviewState].current.mixer.silence()
-    runtime[PreviewState].current = None

@@ -1,15 +1,17 @@
 """The rig: a scene that holds the preview's objects, and is shown as the background scene of the user's.
 
 Objects there are drawn and rendered, but cannot be selected, stay out of the Outliner and are not exported to FBX.
-Its custom properties name each part by role, and hold the clock, so that undo keeps all of it in step.
+Its custom properties name each part by role. Its blocks are runtime data, which undo keeps and no saved file holds.
 """
 
+import re
 from typing import Any, TypeVar
 
 import bpy
 from bpy.types import ID, Object, Scene
 
 MARK = "footfall_weather"
+SKY_NAME = "Footfall Sky"
 _KINDS = (
     "objects", "meshes", "lattices", "lights", "materials", "node_groups", "worlds", "images", "actions", "scenes",
 )  # fmt: skip
@@ -17,12 +19,17 @@ Block = TypeVar("Block", bound=ID)
 
 
 def marked(block: Block) -> Block:
-    block[MARK] = True
+    block[MARK] = block.is_runtime_data = True
     return block
 
 
 def is_ours(block: Any) -> bool:
     return block is not None and MARK in block and block.library is None
+
+
+def has_name(block: ID, name: str) -> bool:
+    """With or without the number that Blender adds to a name that is taken."""
+    return re.sub(r"\.\d+$", "", block.name) == name
 
 
 def our_blocks() -> list[Any]:

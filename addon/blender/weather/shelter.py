@@ -1,25 +1,26 @@
-"""What keeps the rain off: the visible level as one mesh for rays, and as a map of heights for shaders."""
+"""What keeps the rain off: the level as two meshes for rays, and as a map of heights for shaders.
 
-from collections.abc import Iterator
+Terrain and scattered plants go into one mesh and the rest into the other, so that moving a prop rebuilds little.
+"""
+
+from collections import defaultdict
 from math import ceil
-from typing import Any
-from zlib import crc32
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph, Material, Object, Scene, ViewLayer
+from bpy.types import Depsgraph, Scene, ViewLayer
 
 from ...arrays import Array
 from ...collision.body import FARTHEST
-from ..level.collision_marks import COLLISION
-from ..level.meshes import read_parts
-from ..level.names import naming_of
-from ..level.reveal import revealed
-from ..level.rules import Rules
 from .nodes import Graph, Wire
-from .rig import is_ours, marked, new_mesh_object
+from .occluders import Occluders, Piece, Shape
+from .rig import add_part, marked, new_mesh_object
 
-MOST_TRIANGLES = 3_000_000  # Beyond this the smallest objects give no shelter.
+ROLES = ("Shelter", "Heavy Shelter")
+HIDDEN = -1  # In place of the material of a triangle that is hidden with the eye icon.
+_HEAVY = 10_000  # Triangles, over all copies of one mesh.
+MOST_TRIANGLES = 3_000_000  # In each of the two meshes. Beyond this the smallest objects give no shelter.
 _MOST_CELLS = 1024  # Along one side of the map.
 _SMALLEST_CELL = 0.05
 _COARSE_CELL = 0.25  # Larger cells could miss a small roof, so particles then cast rays, at several times the cost.
@@ -27,8 +28,51 @@ _LIFT = 0.5  # Geometry no higher than this above the lowest point covers nothin
 _DEPTH = 100.0  # How far below the level the map puts the ground where there is none.
 
 
+class Grid(NamedTuple):
+    corner: tuple[float, float, float]
+    cell: float
+    width: int
+    depth: int
+
+
+class ShelterMesh:
+    """What one of the two meshes was last built from, and what has been worked out from it."""
+
+    def __init__(self, role: str) -> None:
+        self.role = role
+        self.pieces: list[Piece] | None = None
+        self.triangles: Array = np.empty((0, 3, 3), np.float32)  # In metres.
+        self.materials: Array = np.empty(0, np.int32)  # Each triangle's session_uid.
+        self.heights: tuple[Grid, Array] | None = None
+        self.filmed: list[int] | None = None  # The materials that its wet film was built for.
+
+
+class Shelter:
+    def __init__(self) -> None:
+        self.occluders = Occluders()
+        self.meshes = [ShelterMesh(role) for role in ROLES]
+
+    def update(self, rig: Scene, scene: Scene, view_layer: ViewLayer) -> None:
+        self.occluders.update(scene, view_layer)
+        pieces = [piece for each in self.occluders.pieces.values() for piece in each]
+        copies: dict[Shape, int] = defaultdict(int)
+        for piece in pieces:
+            copies[piece.shape] += len(piece.matrices)
+        heavy = {shape for shape, count in copies.items() if count * len(shape.corners) >= _HEAVY}
+        for mesh, is_heavy in zip(self.meshes, (False, True), strict=True):
+            own = [piece for piece in pieces if (piece.shape in heavy) == is_heavy]
+            if own != mesh.pieces:
+                mesh.triangles, mesh.materials = _placed_triangles(own, rig["scale"])
+                mesh.pieces, mesh.heights, mesh.filmed = own, None, None
+                fill_mesh(rig[mesh.role].data, mesh.triangles)
+        if not all(mesh.heights for mesh in self.meshes):
+            _map_heights(rig, self.meshes, view_layer.depsgraph)
+
+
 def build_shelter(rig: Scene, scale: float) -> None:
-    rig["Shelter"] = new_mesh_object("Shelter")  # In no scene: only node trees use it.
+    for role in ROLES:
+        rig[role] = new_mesh_object(role)  # In no scene: only node trees use it.
+        add_part(rig, f"{role} Probe", _probe(rig[role]))
     image = rig["Heights"] = marked(bpy.data.images.new(".Footfall Heights", 2, 2, float_buffer=True, is_data=True))
     image.use_half_precision = False
     graph = Graph.group("Clearance", "ShaderNodeTree", {"Lean": "vector"})
@@ -51,8 +95,13 @@ def _cover(rig: Scene) -> Any:
     here, around, _ = graph.add("GeometryNodeImageTexture", inputs, interpolation="Closest", extension="EXTEND").parts()
     is_even = (around - here).apply("LESS_THAN", width * 1.5) * here.apply("GREATER_THAN", 0.0)
     by_map = (place.parts()[2].apply("LESS_THAN", around + floor), here + floor, is_even)
-    down = cast(graph, rig, place, (0.0, 0.0, -1.0))
-    by_ray = (cast(graph, rig, place, (0.0, 0.0, 1.0))["Is Hit"], down["Hit Position"].parts()[2], down["Is Hit"])
+    up, down = ([_cast(graph, rig[role], place, (0.0, 0.0, z)) for role in ROLES] for z in (1.0, -1.0))
+    first, second = (hit["Hit Position"].parts()[2] - (1 - hit["Is Hit"]) * FARTHEST for hit in down)
+    by_ray = (
+        up[0]["Is Hit"].apply("MAXIMUM", up[1]["Is Hit"]),
+        first.apply("MAXIMUM", second),
+        down[0]["Is Hit"].apply("MAXIMUM", down[1]["Is Hit"]),
+    )
     is_coarse = width.apply("GREATER_THAN", _COARSE_CELL)
     results = (
         graph.add("GeometryNodeSwitch", {0: is_coarse, 1: mapped, 2: exact}, input_type="FLOAT")
@@ -66,9 +115,9 @@ def topmost(graph: Graph, rig: Scene, overhead: Wire) -> list[Wire]:
     return graph.outputs("GeometryNodeGroup", {0: overhead}, node_tree=rig["Cover"])[1:]
 
 
-def cast(graph: Graph, rig: Scene, start: Wire, direction: Any) -> dict[str, Wire]:
-    """In Geometry Nodes: a ray against the level, in metres."""
-    level = graph.named("GeometryNodeObjectInfo", {"Object": rig["Shelter"]})["Geometry"]
+def _cast(graph: Graph, target: Any, start: Wire, direction: Any) -> dict[str, Wire]:
+    """In Geometry Nodes: a ray against one of the meshes, in metres."""
+    level = graph.named("GeometryNodeObjectInfo", {"Object": target})["Geometry"]
     inputs = {0: level, "Source Position": start, "Ray Direction": direction, "Ray Length": 2 * FARTHEST}
     return graph.named("GeometryNodeRaycast", inputs)
 
@@ -76,47 +125,6 @@ def cast(graph: Graph, rig: Scene, start: Wire, direction: Any) -> dict[str, Wir
 def clearance(graph: Graph, rig: Scene, lean: Any = (0.0, 0.0, 0.0)) -> list[Wire]:
     """In a shader: the metres above the level's topmost surface, `lean` cells to one side, and the size of a cell."""
     return graph.outputs("ShaderNodeGroup", {"Lean": lean}, node_tree=rig["Clearance"])
-
-
-def gives_shelter(source: Object) -> bool:
-    """Rain is stopped by what stops sunlight, so a sky dome is let through by switching off its shadow."""
-    return not (
-        is_ours(source)
-        or source.hide_render
-        or not source.visible_shadow
-        or source.display_type == "WIRE"
-        or COLLISION.get(source) == "TRIGGER"
-    )
-
-
-def read_shelter(rig: Scene, scene: Scene, view_layer: ViewLayer) -> list[tuple[Array, Array, list[Material | None]]]:
-    """Returns each visible piece's triangles in metres, with their material slots, for the wet film."""
-    rules, depsgraph, scale = Rules(scene, view_layer), view_layer.depsgraph, rig["scale"]
-    # A roof that is hidden with the eye icon, to work under it, still renders and still shelters.
-    hidden = {
-        each for each in rules.enabled
-        if not (each.visible_get(view_layer=view_layer) or each.hide_viewport or naming_of(each.name).is_proxy)
-    }  # fmt: skip
-    with revealed(scene, view_layer, rules, hidden) as unlisted:
-        pieces = sorted(_pieces(depsgraph, unlisted), key=lambda piece: -piece[0])
-    placed, shown, total = [], [], 0
-    for _, matrix, (points, corners, slots), materials, owner in pieces:
-        if total + len(corners) <= MOST_TRIANGLES:
-            total += len(corners)
-            triangles = ((points @ matrix[:3, :3].T + matrix[:3, 3]) * scale).astype(np.float32)[corners]
-            if abs(triangles).max() < FARTHEST:
-                placed.append(
-                    (triangles[:, ::-1] if np.linalg.det(matrix[:3, :3]) < 0 else triangles, slots, materials)
-                )
-                shown += [] if owner in hidden else placed[-1:]
-    everything = np.concatenate([piece[0] for piece in placed]) if placed else np.empty((0, 3, 3), np.float32)
-    digest = f"{len(everything)} {crc32(everything.tobytes())}"
-    if rig.get("digest") != digest:  # Many edits leave the shape as it was.
-        fill_mesh(rig["Shelter"].data, everything)
-        rig["top"] = float(everything[:, :, 2].max()) if placed else 0.0
-        _map_heights(rig, everything if placed else np.zeros((1, 3, 3)), depsgraph)
-        rig["digest"] = digest
-    return shown
 
 
 def fill_mesh(mesh: Any, triangles: Array) -> None:
@@ -132,90 +140,115 @@ def fill_mesh(mesh: Any, triangles: Array) -> None:
     mesh.update(calc_edges=True)
 
 
-def _placements(depsgraph: Depsgraph, unlisted: list[Object]) -> Iterator[tuple[Any, Object, Any]]:
-    """Each evaluated object, with the object that puts it into the scene, and its matrix."""
-    for instance in depsgraph.object_instances:
-        if instance.show_self:
-            owner = instance.parent if instance.is_instance else instance.object
-            yield instance.object, owner.original, instance.matrix_world
-    for each in sorted(unlisted, key=lambda each: each.name):
-        evaluated = each.evaluated_get(depsgraph)
-        yield evaluated, each, evaluated.matrix_world
+def _placed_triangles(pieces: list[Piece], scale: float) -> tuple[Array, Array]:
+    """The triangles in metres, and each one's material. All copies of a mesh are placed in one operation."""
+    grouped = defaultdict(list)
+    for piece in pieces:
+        grouped[piece.shape, (HIDDEN,) if piece.is_hidden else piece.materials].append(piece.matrices)
+    batches = []
+    for (shape, materials), stacks in grouped.items():
+        matrices = np.concatenate(stacks).astype(float)
+        batches.append((shape, materials, matrices[np.isfinite(matrices).all(axis=(1, 2))]))
+    placed: list[Array] = [np.empty((0, 3, 3), np.float32)]
+    material_ids: list[Array] = [np.empty(0, np.int32)]
+    for (shape, materials, _), matrices in zip(batches, _within_budget(batches), strict=True):
+        points = ((shape.points @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]) * scale).astype(
+            "f4"
+        )
+        triangles = points[:, shape.corners]
+        is_mirrored = np.linalg.det(matrices[:, :3, :3]) < 0
+        triangles[is_mirrored] = triangles[is_mirrored, :, ::-1]
+        triangles = triangles[abs(triangles).max(axis=(1, 2, 3)) < FARTHEST]
+        placed.append(triangles.reshape(-1, 3, 3))
+        material_ids.append(np.tile(np.array(materials, np.int32).take(shape.slots, mode="clip"), len(triangles)))
+    return np.concatenate(placed), np.concatenate(material_ids)
 
 
-def _pieces(
-    depsgraph: Depsgraph, unlisted: list[Object]
-) -> Iterator[tuple[float, Array, tuple[Array, Array, Array], list[Material | None], Object]]:
-    shapes: dict[int, Any] = {}
-    for evaluated, owner, placement in _placements(depsgraph, unlisted):
-        if evaluated.type != "MESH" or is_ours(owner) or owner.hide_render:
-            continue
-        materials = [slot.material and slot.material.original for slot in evaluated.material_slots]
-        if not gives_shelter(evaluated.original) or (materials and all(map(_is_only_a_volume, materials))):
-            continue
-        key = evaluated.data.as_pointer()
-        if key not in shapes:
-            mesh = read_parts(evaluated)[0][1]
-            slots = np.zeros(len(mesh), np.int32)
-            if len(materials) > 1 and len(evaluated.data.loop_triangles) == len(mesh):
-                evaluated.data.loop_triangles.foreach_get("material_index", slots)
-            shapes[key] = (mesh.points, mesh.corners, slots), np.ptp(mesh.points, axis=0) if len(mesh) else None
-        shape, extent = shapes[key]
-        matrix = np.array(placement)
-        if extent is not None and np.isfinite(matrix).all():
-            yield float(np.linalg.norm(matrix[:3, :3] * extent)), matrix, shape, materials, owner
+def _within_budget(batches: list[tuple[Shape, Any, Array]]) -> list[Array]:
+    """Each batch's matrices, without the smallest copies if there are too many triangles."""
+    counts = [len(matrices) for _, _, matrices in batches]
+    costs = np.repeat([len(shape.corners) for shape, _, _ in batches], counts)
+    kept, left = np.ones(len(costs), bool), MOST_TRIANGLES
+    if costs.sum() > left:
+        sizes = [
+            np.linalg.norm(each[:, :3, :3] * np.ptp(shape.points, axis=0), axis=(1, 2)) for shape, _, each in batches
+        ]
+        for index in np.argsort(-np.concatenate(sizes), kind="stable"):
+            kept[index] = costs[index] <= left
+            left -= costs[index] * kept[index]
+    return [each[mask] for (_, _, each), mask in zip(batches, np.split(kept, np.cumsum(counts)), strict=False)]
 
 
-def _is_only_a_volume(material: Any) -> bool:
-    output = material and material.node_tree and material.node_tree.get_output_node("ALL")
-    return bool(output and output.inputs["Volume"].is_linked and not output.inputs["Surface"].is_linked)
-
-
-def _map_heights(rig: Scene, triangles: Array, depsgraph: Depsgraph) -> None:
-    heights = triangles[:, :, 2]
-    bottom, top = float(heights.min()) - _DEPTH, float(heights.max()) + 1
-    raised = triangles[heights.max(axis=1) > heights.min() + _LIFT]
-    flat = (raised if len(raised) else triangles)[:, :, :2]
-    low, high = np.array([flat[..., 0].min(), flat[..., 1].min()]), np.array([flat[..., 0].max(), flat[..., 1].max()])
+def _grid_over(meshes: list[Array]) -> Grid:
+    floor = min(float(each[:, :, 2].min()) for each in meshes)
+    raised = [each[np.maximum.reduce([*each[:, :, 2].T]) > floor + _LIFT] for each in meshes]
+    covered = [each for each in raised if len(each)] or meshes
+    low = np.array([min(float(each[..., axis].min()) for each in covered) for axis in (0, 1)])
+    high = np.array([max(float(each[..., axis].max()) for each in covered) for axis in (0, 1)])
     cell = max(_SMALLEST_CELL, float((high - low).max()) / (_MOST_CELLS - 4))
-    corner = (float(low[0]) - 2 * cell, float(low[1]) - 2 * cell, bottom)
     width, depth = (ceil(float(side) / cell) + 4 for side in high - low)
+    return Grid((float(low[0]) - 2 * cell, float(low[1]) - 2 * cell, floor - _DEPTH), cell, width, depth)
+
+
+def _map_heights(rig: Scene, meshes: list[ShelterMesh], depsgraph: Depsgraph) -> None:
+    filled = [mesh.triangles for mesh in meshes if len(mesh.triangles)] or [np.zeros((1, 3, 3))]
+    corner, cell, width, depth = grid = _grid_over(filled)
+    rig["top"] = max(float(each[:, :, 2].max()) for each in filled)
+    for mesh in meshes:
+        if mesh.heights is None or mesh.heights[0] != grid:
+            found = (
+                _cast_down(rig, mesh.role, depsgraph, grid) if len(mesh.triangles) else np.zeros(depth * width, "f4")
+            )
+            mesh.heights = grid, found.reshape(depth, width)
 
     pixels = np.ones((depth, width, 4), np.float32)
-    pixels[..., 0] = _cast_down(rig, depsgraph, corner, cell, (width, depth), top).reshape(depth, width)
+    pixels[..., 0] = np.maximum(*(mesh.heights[1] for mesh in meshes))
     # Green is the highest of a cell and its neighbours, which errs towards shelter at a roof's edge.
     padded = np.pad(pixels[..., 0], 1, mode="edge")
     pixels[..., 1] = np.max([padded[y : y + depth, x : x + width] for y in range(3) for x in range(3)], axis=0)
     image = rig["Heights"]
     image.scale(width, depth)
     image.pixels.foreach_set(pixels.ravel())
-    image.pack()  # Or saving would lose it.
+    image.pack()  # Or a bake would lose it, and Blender would offer to save it.
     image.update_tag()
     for tree in (rig["Clearance"], rig["Cover"]):
-        for name, values in (("Cell", (cell, cell, 0)), ("Low", corner), ("Size", (width * cell, depth * cell, 1))):
-            for socket, value in zip(tree.nodes[name].inputs, values, strict=True):
-                socket.default_value = value
+        _set_vectors(tree, Cell=(cell, cell, 0), Low=corner, Size=(width * cell, depth * cell, 1))
 
 
-def _cast_down(
-    rig: Scene, depsgraph: Depsgraph, corner: tuple[float, ...], cell: float, counts: tuple[int, int], top: float
-) -> Array:
-    """Heights above the corner, row by row. Geometry Nodes casts a million rays many times faster than Python."""
-    graph = Graph.group("Probe", "GeometryNodeTree", {})
-    index = graph.add("GeometryNodeInputIndex")
-    row = ((index + 0.5) / counts[0]).apply("FLOOR")
-    start = graph.vector(index - row * counts[0] + 0.5, row + 0.5, 0.0) * cell + (corner[0], corner[1], top)
-    hit = cast(graph, rig, start, (0.0, 0.0, -1.0))
-    points = graph.add("GeometryNodeMeshLine", {"Count": counts[0] * counts[1]})
-    place = (hit["Hit Position"] - corner) * hit["Is Hit"]
-    tree = graph.finish("geometry", graph.add("GeometryNodeSetPosition", {0: points, "Position": place}))
-    probe = new_mesh_object("Probe")
+def _cast_down(rig: Scene, role: str, depsgraph: Depsgraph, grid: Grid) -> Array:
+    """Heights above the corner, row by row."""
+    probe, count = rig[f"{role} Probe"], grid.width * grid.depth
+    tree = probe.modifiers[0].node_group
     try:
-        probe.modifiers.new("Probe", "NODES").node_group = tree
-        rig.collection.objects.link(probe)
+        _set_vectors(tree, Low=grid.corner, Step=(grid.cell, grid.width, rig["top"] + 1), Count=(count, 0, 0))
         depsgraph.update()
-        found = np.empty(counts[0] * counts[1] * 3, np.float32)
+        found = np.empty(count * 3, np.float32)
         probe.evaluated_get(depsgraph).data.attributes["position"].data.foreach_get("vector", found)
-        return found[2::3]
+        return found[2::3].copy()
     finally:
-        bpy.data.batch_remove([probe, probe.data, tree])
+        _set_vectors(tree, Count=(0, 0, 0))
+
+
+def _probe(target: Any) -> Any:
+    """Casts a grid of rays, many times faster than Python could.
+
+    It stays in the rig with no points, because adding an object makes Blender rebuild its dependency graph.
+    """
+    graph = Graph.group("Probe", "GeometryNodeTree", {})
+    low, step, count = (graph.add("ShaderNodeCombineXYZ", name=name) for name in ("Low", "Step", "Count"))
+    index, (cell, width, top) = graph.add("GeometryNodeInputIndex"), step.parts()
+    row = ((index + 0.5) / width).apply("FLOOR")
+    start = graph.vector((index - row * width + 0.5) * cell, (row + 0.5) * cell, top) + low * (1.0, 1.0, 0.0)
+    hit = _cast(graph, target, start, (0.0, 0.0, -1.0))
+    points = graph.add("GeometryNodeMeshLine", {"Count": count.parts()[0]})
+    placed = graph.add("GeometryNodeSetPosition", {0: points, "Position": (hit["Hit Position"] - low) * hit["Is Hit"]})
+    probe = new_mesh_object("Probe")
+    probe.modifiers.new("Probe", "NODES").node_group = graph.finish("geometry", placed)
+    return probe
+
+
+def _set_vectors(tree: Any, **vectors: tuple[float, ...]) -> None:
+    for name, values in vectors.items():
+        for socket, value in zip(tree.nodes[name].inputs, values, strict=True):
+            if socket.default_value != np.float32(value):
+                socket.default_value = value

@@ -3,10 +3,10 @@
 from typing import Any
 
 import bpy
-from bpy.types import Scene
+from bpy.types import Scene, World
 
 from .nodes import Graph, Wire
-from .rig import marked, new_material, new_mesh_object
+from .rig import SKY_NAME, marked, new_material, new_mesh_object
 
 CONTROLS = "Weather"  # The node whose inputs are set in each frame.
 BACKDROP = "footfall_backdrop"  # Marks a node group whose colour takes the place of our sky, such as a sky box.
@@ -21,9 +21,10 @@ _SKY_INPUTS = {
 
 
 def build_world() -> Any:
-    world = marked(bpy.data.worlds.new("Footfall Sky"))
+    world = marked(bpy.data.worlds.new(SKY_NAME))
     graph = Graph.emptied(world)
     graph.node("ShaderNodeOutputWorld", {0: graph.add("ShaderNodeGroup", node_tree=_sky(), name=CONTROLS)})
+    world.mist_settings.start, world.mist_settings.falloff = 0.0, "INVERSE_QUADRATIC"  # The nearest to the fog's curve.
     # The sky changes in every frame, so each engine's copy of it must be quick to make.
     world.probe_resolution, world.sun_threshold = "256", 0.0
     if hasattr(world, "cycles"):
@@ -36,9 +37,9 @@ def backdrop_node(world: Any) -> Any:
     return next((each for each in nodes if each.type == "GROUP" and BACKDROP in (each.node_tree or ())), None)
 
 
-def follow_backdrop(rig: Scene) -> None:
+def follow_backdrop(rig: Scene, user_world: World | None) -> None:
     """Shows the backdrop of the user's World if it has one, and otherwise our own sky."""
-    node = backdrop_node(rig.get("own_world"))
+    node = backdrop_node(user_world)
     backdrop = node.node_tree if node else None
     if backdrop != rig.get("Backdrop"):
         controls = rig["Sky"].node_tree.nodes[CONTROLS]

@@ -12,9 +12,9 @@ from ..registration import registration
 from ..runtime import runtime
 from ..units import metres_per_unit
 from ..windows import is_running
-from . import builder, preview, viewers, wet
+from . import builder, lifecycle, overrides, viewers, wet
 from .preview import Preview, PreviewState, preview_of
-from .rig import is_ours, rig_of
+from .rig import is_baked, is_ours, rig_of
 from .settings import settings_of
 from .shading import ViewportShading
 
@@ -26,13 +26,13 @@ _PANEL_REDRAWS = 4  # In a second.
 
 def start(scene: Scene, space: Any = None) -> Preview:
     try:
-        return preview.start(scene, space)
+        return lifecycle.start(scene, space)
     finally:
         _sync_handlers()
 
 
-def stop() -> None:
-    preview.stop()
+def stop(remove_bakes: bool = False) -> None:
+    lifecycle.stop(remove_bakes)
     _sync_handlers()
 
 
@@ -50,14 +50,17 @@ def step(scene: Scene, current: Preview, seconds: float | None = None, muffled: 
 
 
 def tick() -> float | None:
-    preview.resume()  # An export that failed has not done so.
+    lifecycle.resume()  # An export that failed has not done so.
     current = runtime[PreviewState].current
     scene = current.scene if current else None
-    if current is None or scene is None or rig_of(scene) is None:
-        preview.stop()
+    if current is None or scene is None or preview_of(scene) is None:
+        lifecycle.stop()
         _sync_handlers(from_timer=True)
         return None
-    if bpy.app.is_job_running("RENDER") or not _is_shown(scene):
+    is_rendering = bpy.app.is_job_running("RENDER")
+    if not is_rendering and lifecycle.has_copies():
+        lifecycle.mend()
+    if is_rendering or not _follow_windows(scene, current):
         current.mixer.silence()
         current.ticked_at = time.perf_counter()
         return _IDLE_TICK
@@ -65,7 +68,7 @@ def tick() -> float | None:
         return _IDLE_TICK
     rig = rig_of(scene)
     if not builder.is_intact(rig) or rig["scale"] != metres_per_unit(scene):
-        preview.suspend()
+        lifecycle.suspend()
         return _TICK
     before, changed_at = current.ticked_at, current.level_changed_at
     if changed_at and before - changed_at > _QUIET_SECONDS and not _is_being_edited():
@@ -77,8 +80,16 @@ def tick() -> float | None:
     return _TICK
 
 
-def _is_shown(scene: Scene) -> bool:
-    return any(window.scene == scene for window in bpy.context.window_manager.windows)
+def _follow_windows(scene: Scene, current: Preview) -> bool:
+    """Whether a window shows the scene. While none does, the scenes that share its sun lamps have them back."""
+    shown = {window.scene for window in bpy.context.window_manager.windows}
+    if current.is_shown != (scene in shown):
+        current.is_shown = scene in shown
+        if current.is_shown:
+            current.refresh(scene, read_level=False)
+        else:
+            overrides.restore_suns(sun for each in shown if not is_baked(each) for sun in overrides.suns_of(each))
+    return current.is_shown
 
 
 def _is_being_edited() -> bool:
@@ -94,8 +105,11 @@ def _on_frame(scene: Scene, depsgraph: Depsgraph | None = None) -> None:
 
 def _on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
     current = preview_of(scene)
+    if current is None and rig_of(scene) and lifecycle.has_copies():
+        _mend()
     if current is None or current.is_writing:
         return
+    occluders = current.shelter.occluders
     for update in depsgraph.updates:
         block = update.id.original
         if is_ours(block):
@@ -104,24 +118,18 @@ def _on_edit(scene: Scene, depsgraph: Depsgraph) -> None:
             wet.follow_links(block, rig_of(scene))
         elif isinstance(block, Object) and block.type not in ("CAMERA", "LIGHT"):
             if update.is_updated_geometry or update.is_updated_transform:
+                uid = block.session_uid
+                occluders.edited[uid] = update.is_updated_geometry or occluders.edited.get(uid, False)
                 current.level_changed_at = time.perf_counter()
         elif isinstance(block, bpy.types.Collection):  # Something was added or deleted.
+            occluders.edited_collections.add(block.session_uid)
             current.level_changed_at = time.perf_counter()
-
-
-def _before_save(*_: Any) -> None:
-    if (current := runtime[PreviewState].current) and (scene := current.scene) and rig_of(scene):
-        rig_of(scene)["shadings"] = runtime[ViewportShading].to_json()
 
 
 def _sync_handlers(from_timer: bool = False) -> None:
     """The timer and the per-frame handlers are registered only while a preview runs."""
     is_on = runtime[PreviewState].current is not None
-    for hook, handler in (
-        (handlers.frame_change_post, _on_frame),
-        (handlers.depsgraph_update_post, _on_edit),
-        (handlers.save_pre, _before_save),
-    ):
+    for hook, handler in ((handlers.frame_change_post, _on_frame), (handlers.depsgraph_update_post, _on_edit)):
         if is_on != (handler in hook):
             (hook.append if is_on else hook.remove)(handler)  # type: ignore[arg-type]
     if is_on != timers.is_registered(tick) and not from_timer:  # A timer ends itself by returning None.
@@ -129,15 +137,46 @@ def _sync_handlers(from_timer: bool = False) -> None:
 
 
 @handlers.persistent
+def _before_load(*_: Any) -> None:
+    runtime[ViewportShading].restore()  # The viewport may be kept for the next file.
+
+
+@handlers.persistent
 def _after_load(*_: Any) -> None:
-    preview.follow_file(loaded=True)
+    lifecycle.after_load()
     _sync_handlers()
 
 
 @handlers.persistent
 def _after_undo(*_: Any) -> None:
-    preview.follow_file()
+    lifecycle.after_undo()
     _sync_handlers()
+
+
+@handlers.persistent
+def _before_save(*_: Any) -> None:
+    lifecycle.before_save()
+
+
+@handlers.persistent
+def _after_save(*_: Any) -> None:
+    lifecycle.after_save()
+    _sync_handlers()
+
+
+@handlers.persistent
+def _mend(*_: Any) -> None:
+    """After appending or copying. Blender still holds the new data blocks, so those of ours are deleted later."""
+    lifecycle.mend(remove=False)
+    if not timers.is_registered(_remove_leftovers):
+        timers.register(_remove_leftovers)
+
+
+def _remove_leftovers() -> float | None:
+    if bpy.app.is_job_running("RENDER"):
+        return _IDLE_TICK
+    lifecycle.mend()
+    return None
 
 
 def _after_enabling() -> None:
@@ -151,8 +190,17 @@ def _shut_down() -> None:
 
 
 _hook_in, unregister = registration(
-    hooks=((handlers.load_post, _after_load), (handlers.undo_post, _after_undo), (handlers.redo_post, _after_undo)),
-    timers=[_after_enabling],
+    hooks=(
+        (handlers.load_pre, _before_load),
+        (handlers.load_post, _after_load),
+        (handlers.undo_post, _after_undo),
+        (handlers.redo_post, _after_undo),
+        (handlers.save_pre, _before_save),
+        (handlers.save_post, _after_save),
+        (handlers.save_post_fail, _after_save),
+        (handlers.blend_import_post, _mend),
+    ),
+    timers=[_after_enabling, _remove_leftovers],
     cleanup=_shut_down,
 )
 

@@ -10,9 +10,10 @@ from ...weather.sample import DRY_VISIBILITY
 from ...weather.wording import clock_text, title
 from ..accessors import properties_of
 from ..level.level import Level
+from ..runtime import runtime
 from . import builder, ticking
 from .pose import Viewer
-from .preview import preview_of
+from .preview import PreviewState, preview_of
 from .rig import rig_of
 from .settings import scene_weather, settings_of
 
@@ -53,8 +54,8 @@ def follow_walker(
 
 
 def release_walker(scene: Scene) -> None:
-    """Safe to call when no walk was followed."""
-    if current := preview_of(scene):
+    """Safe to call when no walk was followed, and during a save, which ends the walk while the rig is detached."""
+    if (current := runtime[PreviewState].current) and current.scene_id == scene.session_uid:
         current.release_walker()
 
 

@@ -4,7 +4,7 @@ A material gains a group and an output for each engine, beside its own output. E
 follow the original, whose links are never touched. Faces with no material that we may edit get a clear film instead.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any
 
 import bpy
@@ -14,27 +14,38 @@ from bpy.types import Scene
 from ...arrays import Array
 from .nodes import Graph, Wire
 from .rig import MARK, add_part, is_ours, new_material, new_mesh_object
-from .shelter import clearance, fill_mesh
+from .shelter import ShelterMesh, clearance, fill_mesh
 
 SURFACE = "footfall_wet_surface"  # On the scene or its world: wetness, the strength of ripples, and their phase.
 _ENGINES = ("EEVEE", "CYCLES")
 _FILM_GAP = 0.003  # Metres.
-Pieces = Iterable[tuple[Array, Array, list[Any]]]
+_FILMS = ("Film", "Heavy Film")  # One for each of the shelter's meshes.
 
 
-def wet_level(rig: Scene, pieces: Pieces, scale: float) -> None:
+def wet_level(rig: Scene, meshes: list[ShelterMesh]) -> None:
     """Safe to repeat, which also follows any change to the user's links."""
     if not rig.get("Wet"):
-        rig["Wet"] = _wet_group(rig, scale)
-        add_part(rig, "Film", _film(rig, scale))
-    filmed: dict[Any, bool] = {None: True}
-    bare = [np.empty((0, 3, 3), np.float32)]
-    for triangles, slots, materials in pieces:
-        for material in materials:
-            if material not in filmed:
-                filmed[material] = not _wet_material(material, rig["Wet"]) and not _is_see_through(material)
-        bare.append(triangles[np.array([filmed[each] for each in materials or [None]]).take(slots, mode="clip")])
-    fill_mesh(rig["Film"].data, _lifted(np.concatenate(bare)))
+        rig["Wet"] = _wet_group(rig, rig["scale"])
+    materials = {each.session_uid: each for each in bpy.data.materials}
+    for role, mesh in zip(_FILMS, meshes, strict=True):
+        if not rig.get(role):
+            add_part(rig, role, _film(rig, role))
+            mesh.filmed = None
+        filmed = []
+        for uid in sorted({uid for piece in mesh.pieces for uid in piece.materials}):
+            material = materials.get(uid)
+            if material is None or not (_wet_material(material, rig["Wet"]) or _is_see_through(material)):
+                filmed.append(uid)
+        if filmed != mesh.filmed:
+            fill_mesh(rig[role].data, _lifted(mesh.triangles[np.isin(mesh.materials, filmed)]))
+            mesh.filmed = filmed
+
+
+def dry_level(rig: Scene) -> None:
+    if group := rig.get("Wet"):
+        dry_materials(keep=[each.get("Wet") for each in bpy.data.scenes if is_ours(each) and each != rig])
+        films = filter(None, map(rig.get, _FILMS))
+        bpy.data.batch_remove([group, *(block for film in films for block in (film, film.data, *film.data.materials))])
 
 
 def follow_links(material: Any, rig: Scene) -> None:
@@ -43,12 +54,14 @@ def follow_links(material: Any, rig: Scene) -> None:
         _wet_material(material, rig["Wet"])
 
 
-def dry_materials() -> None:
-    """Looks at all materials, since the user may have copied a wet one."""
+def dry_materials(keep: Collection[Any]) -> None:
+    """Looks at all materials, since the user may have copied a wet one. Those that use a group in `keep` stay wet."""
     for material in bpy.data.materials:
         if material.node_tree and material.is_editable:
-            for node in [each for each in material.node_tree.nodes if each.get(MARK)]:
-                material.node_tree.nodes.remove(node)
+            added = [each for each in material.node_tree.nodes if each.get(MARK)]
+            if not any(group and getattr(node, "node_tree", None) == group for node in added for group in keep):
+                for node in added:
+                    material.node_tree.nodes.remove(node)
 
 
 def _wet_material(material: Any, group: Any) -> bool:
@@ -116,15 +129,15 @@ def _lifted(triangles: Array) -> Array:
     return triangles + normals[:, None] * _FILM_GAP
 
 
-def _film(rig: Scene, scale: float) -> Any:
-    material = new_material("Film")
+def _film(rig: Scene, role: str) -> Any:
+    material = new_material(role)
     material.surface_render_method = "BLENDED"
     graph = Graph.emptied(material)
     inputs = {"Shader": graph.add("ShaderNodeBsdfTransparent"), "Alpha": 1.0}
     graph.node("ShaderNodeOutputMaterial", {0: graph.add("ShaderNodeGroup", inputs, node_tree=rig["Wet"])})
-    film = new_mesh_object("Film")
+    film = new_mesh_object(role)
     film.data.materials.append(material)
-    film.scale = (1 / scale,) * 3
+    film.scale = (1 / rig["scale"],) * 3
     return film
 
 
