@@ -71,7 +71,7 @@ class FOOTFALL_PT_audit(Sidebar, Panel):
 def _draw_summary(layout: UILayout, context: Context, audit: SceneAudit) -> None:
     report, comparison = audit.job.report, audit.job.comparison
     paragraph(layout, context, audit.outcome, _VERDICT_ICONS[report.verdict])
-    partial = "" if report.complete else "This audit is partial. A larger budget explores further."
+    partial = "" if report.is_conclusive else "This audit is partial, so there may be more to find."
     for notice in filter(None, (audit.out_of_date(context.scene), partial, *report.warnings)):
         paragraph(layout.box(), context, notice, "ERROR")
     row = layout.row(align=True)

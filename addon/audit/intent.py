@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from ..vectors import Vec3
 from .checks import KINDS
-from .nearness import Nearby
+from .nearness import Nearby, span_of
 from .report import Finding
 
 _DRIFT = 1.5  # How far a finding may move between audits and still be the same one.
+_GROWTH, _SPAN_ERROR = 1.2, 0.5  # How much wider it may measure, as a factor and then in metres.
+_MANY_JUMPS = 3  # Beyond this a route's count says more about the search than about the level.
 
 
 class Known(NamedTuple):
@@ -17,10 +19,16 @@ class Known(NamedTuple):
     kind: str
     extent: Sequence[Vec3]
     subject: str = ""
+    jumps: Sequence[int] = ()  # To each point of the extent. Without them, no finding counts as easier.
 
     @classmethod
     def of(cls, finding: Finding) -> "Known":
-        return cls(finding.kind, finding.extent, subject_of(finding.kind, finding.goal, finding.object))
+        return cls(finding.kind, finding.extent, subject_of(finding.kind, finding.goal, finding.object), finding.jumps)
+
+    def points_within(self, jumps: int) -> list[Vec3]:
+        """Those that take at most this many jumps."""
+        counts = self.jumps or [0] * len(self.extent)
+        return [point for point, count in zip(self.extent, counts, strict=False) if min(count, _MANY_JUMPS) <= jumps]
 
 
 def subject_of(kind: str, goal: str, object_name: str) -> str:
@@ -29,13 +37,28 @@ def subject_of(kind: str, goal: str, object_name: str) -> str:
 
 
 def is_among(finding: Finding, known: Iterable[Known]) -> bool:
-    """A hole or a trap that has grown well past what was known counts as new."""
+    """A fault that has become larger, or an error that has become easier to run into, counts as new."""
     own = Known.of(finding)
     alike = [each for each in known if (each.kind, each.subject) == (own.kind, own.subject)]
     if own.subject or not alike:
         return bool(alike)
-    nearby = Nearby([point for each in alike for point in each.extent], _DRIFT, _DRIFT)
-    return all(point in nearby for point in own.extent)
+    if not _covered(own.extent, [point for each in alike for point in each.extent]):
+        return False
+    if finding.severity == "note":
+        return True
+    fewest = min(own.jumps)
+    easiest = own.points_within(fewest)
+    before = [point for each in alike if overlaps(finding, each) for point in each.points_within(fewest)]
+    if not _covered(easiest, before):
+        return False
+    # Leaps cross an edge at too few places to measure it by.
+    is_measured = finding.kind != "fall" or not fewest
+    return not is_measured or span_of(easiest) <= _GROWTH * span_of(before) + _SPAN_ERROR
+
+
+def _covered(points: Sequence[Vec3], known: Sequence[Vec3]) -> bool:
+    nearby = Nearby(known, _DRIFT, _DRIFT)
+    return all(point in nearby for point in points)
 
 
 def overlaps(finding: Finding, known: Known) -> bool:

@@ -1,6 +1,6 @@
 """Which points lie near which."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from math import floor, hypot
 
@@ -31,18 +31,29 @@ class Nearby:
 
     def clusters(self) -> list[list[int]]:
         """Groups in which each point is near another."""
-        groups = []
-        taken: set[int] = set()
-        for index in range(len(self._points)):
-            if index not in taken:
-                groups.append(sorted(spread([index], lambda each: self.around(self._points[each]))))
-                taken.update(groups[-1])
-        return groups
+        return clusters(len(self._points), lambda index: self.around(self._points[index]))
+
+
+def clusters(count: int, linked: Callable[[int], Iterable[int]]) -> list[list[int]]:
+    """The groups into which links join the numbers below `count`."""
+    groups = []
+    taken: set[int] = set()
+    for index in range(count):
+        if index not in taken:
+            groups.append(sorted(spread([index], linked)))
+            taken.update(groups[-1])
+    return groups
 
 
 def area_of(points: Sequence[Vec3]) -> float:
     """The square metres of the cells that standing positions fill."""
     return len({(cell_of(point), round(point[2] / 2 + 0.13)) for point in points}) * CELL**2
+
+
+def span_of(points: Sequence[Vec3]) -> float:
+    """The diagonal of the rectangle around some points, seen from above."""
+    xs, ys, _ = zip(*points, strict=True)
+    return hypot(max(xs) - min(xs), max(ys) - min(ys))
 
 
 def middle_of(points: Sequence[Vec3]) -> int:

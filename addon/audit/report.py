@@ -52,12 +52,19 @@ class Finding:
     goal: str = ""
     path: Sequence[Vec3] = ()  # Where the route goes, for drawing.
     in_volume: bool = False  # One that is intended.
+    further_jumps: Sequence[int] = ()  # For each point of the extent, beyond those of the route.
     is_marked: bool = False  # As intended.
     in_baseline: bool = False
 
     @property
     def intended(self) -> bool:
         return self.in_volume or self.is_marked
+
+    @property
+    def jumps(self) -> list[int]:
+        """How often the jump key is pressed on the way to each point of the extent."""
+        presses = sum(step.command.jump for step in self.route.steps)
+        return [presses + more for more in self.further_jumps or [0] * len(self.extent)]
 
     @property
     def severity(self) -> str:
@@ -84,7 +91,12 @@ class Report:
     def verdict(self) -> Verdict:
         if any(finding.fails for finding in self.findings):
             return "fail"
-        return "pass" if self.complete and self.level_is_whole else "inconclusive"
+        return "pass" if self.is_conclusive else "inconclusive"
+
+    @property
+    def is_conclusive(self) -> bool:
+        """If not, there may be more to find, and `warnings` says why."""
+        return self.complete and self.level_is_whole
 
     @cached_property
     def pin_slots(self) -> list[int]:
@@ -94,12 +106,18 @@ class Report:
 
     @property
     def tally(self) -> str:
-        """Such as "2 errors, 1 note, 1 intended"."""
+        """Such as "2 errors, 1 note, 1 intended", or "inconclusive: 0 errors so far, 1 note"."""
         open_ = [each for each in self.findings if not each.intended]
         errors, notes = sum(each.fails for each in open_), sum(each.severity == "note" for each in open_)
         known, intended = len(open_) - errors - notes, len(self.findings) - len(open_)
-        parts = [counted(errors, "error"), counted(notes, "note")]
-        return ", ".join(parts + [f"{known} in the baseline"] * bool(known) + [f"{intended} intended"] * bool(intended))
+        parts = [counted(errors, "error") + ("" if self.is_conclusive else " so far"), counted(notes, "note")]
+        parts += [f"{known} in the baseline"] * bool(known) + [f"{intended} intended"] * bool(intended)
+        return "inconclusive: " * (self.verdict == "inconclusive") + ", ".join(parts)
+
+    @property
+    def headline(self) -> str:
+        """The tally, led by the verdict whichever it is."""
+        return self.tally if self.verdict == "inconclusive" else f"{self.verdict}: {self.tally}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -10,6 +10,8 @@ from .proof import prove
 from .report import Finding, GoalResult, Report
 from .spots import reached_spots
 
+_HIGH_SPAWN = 50.0
+
 
 class Audit:
     """Iterate over `steps` to the end, and `report` is there."""
@@ -38,6 +40,10 @@ class Audit:
             yield
         self.stage, self.progress = "Measuring", 0.85
         report = Report(found.input.spawn, found.complete, found.bot.ticks, reached_spots(found), found.walker.walls)
+        if not found.complete:
+            report.warnings.append("The budget ran out before the search ended. A larger budget explores further")
+        if (drop := found.input.spawn[2] - found.graph.position(0)[2]) > _HIGH_SPAWN:
+            report.warnings.append(f"The spawn is {drop:,.0f} m above the ground, so every route begins with a fall")
         for name in found.bot.moveset.unusable:
             _leave_unchecked(report, f'The ability "{name}" declares no manoeuvres, so the audit could not use it')
         candidates: list[tuple[FindingKind, CandidateFinding]] = []
@@ -72,7 +78,7 @@ class Audit:
         approach = candidate.approach or (node.state.position, node.commands[-1].heading if node.commands else 0.0)
         report.findings.append(Finding(
             kind.name, candidate.position, candidate.object, candidate.message, proof[0], candidate.extent, approach,
-            candidate.measured, candidate.limit, candidate.goal, proof[1], candidate.intended,
+            candidate.measured, candidate.limit, candidate.goal, proof[1], candidate.intended, candidate.further_jumps,
         ))  # fmt: skip
 
 

@@ -11,8 +11,10 @@ _MOST_REGIONS = 5
 
 def summary(name: str, report: Report, comparison: tuple[Side, Side] | None) -> str:
     lines = [f"{name}: {report.tally}; {counted(len(report.reached), 'place')} reached in {report.ticks:,} ticks"]
-    if not report.complete:
-        lines.append("  This audit is partial. A larger --budget explores further.")
+    if report.verdict != "inconclusive":
+        lines[0] += f"; {report.verdict}"
+    if not report.is_conclusive:
+        lines.append("  This audit is partial, so there may be more to find. Its warnings say why.")
     listed = [each for each in enumerate(report.findings, 1) if not (each[1].intended or each[1].in_baseline)]
     for number, finding in listed[:_MOST_LISTED]:
         lines.append(

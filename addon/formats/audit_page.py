@@ -21,7 +21,10 @@ _SCALE_BARS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
 
 def write_page(path: Path, title: str, report: Report, comparison: tuple[Side, Side] | None = None) -> None:
-    notices = [*report.warnings, *([] if report.complete else ["This report is partial: there may be more to find."])]
+    notices = [
+        *([] if report.is_conclusive else ["This report is partial: there may be more to find."]),
+        *report.warnings,
+    ]
     keys = [
         *ACCESS.values(),
         *((f"Only {side.name}", COMPARED_COLOURS[index]) for index, side in enumerate(comparison or ())),
@@ -38,7 +41,8 @@ def write_page(path: Path, title: str, report: Report, comparison: tuple[Side, S
 <label>Floors up to <input id="height" type="range" min="{min(bands)}" max="{max(bands)}" value="{max(bands)}"
 data-step="{_BAND}"> <output></output></label><span>Scroll to zoom, drag to move. Higher floors are lighter.</span>
 </footer></section>
-<main><h1>{escape(title)}</h1><p>{report.tally}. {len(report.reached):,} places reached.</p>
+<main><h1>{escape(title)}</h1><p><b>{report.headline.capitalize()}</b>.
+{len(report.reached):,} places reached.</p>
 {"".join(f'<p class="notice">{escape(notice)}</p>' for notice in notices)}
 {f"<h2>Goals</h2><ul>{goals}</ul>" if goals else ""}{"".join(map(_side, comparison or ()))}
 <h2>Findings</h2>{"".join(_entry(*each) for each in enumerate(report.findings, 1)) or "<p>None.</p>"}

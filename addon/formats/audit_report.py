@@ -18,10 +18,10 @@ FORMAT = "footfall.audit"
 VERSION = 1
 _MOST_BYTES = 500 * MEGABYTE
 _FARTHEST = 1e9
-_KEYS = ("complete", "ticks", "spawn", "warnings", "goals", "findings", "comparison", "reached", "access")
+_KEYS = ("verdict", "complete", "ticks", "spawn", "warnings", "goals", "findings", "comparison", "reached", "access")
 _FINDING_KEYS = (
     "kind", "severity", "position", "object", "measured", "limit", "message", "goal", "intended", "in_baseline",
-    "extent", "route",
+    "extent", "jumps", "route",
 )  # fmt: skip
 
 
@@ -29,6 +29,7 @@ def write_report(path: Path, report: Report, comparison: tuple[Side, Side] | Non
     content: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
+        "verdict": report.verdict,
         "complete": report.complete,
         "ticks": report.ticks,
         "spawn": report.spawn,
@@ -70,7 +71,19 @@ def _known(reader: Reader, where: str, content: Any) -> Known:
         raise values.refusal(f"{where}.extent", extent, "a list of positions")
     points = [values.position(f"{where}.extent[{index}]", point, _FARTHEST) for index, point in enumerate(extent)]
     points = points or [values.position(f"{where}.position", finding.get("position"), _FARTHEST)]
-    return Known(kind, points, subject_of(kind, goal, name))
+    return Known(kind, points, subject_of(kind, goal, name), _jumps(where, finding, len(points)))
+
+
+def _jumps(where: str, finding: dict[str, Any], count: int) -> list[int]:
+    """A report that does not list them has a route, which is the easiest."""
+    if (jumps := finding.get("jumps")) is None:
+        route = finding.get("route")
+        steps = route.get("steps") if isinstance(route, dict) else None
+        steps = steps if isinstance(steps, list) else []
+        return [sum(isinstance(step, dict) and step.get("jump") is True for step in steps)] * count
+    if not (isinstance(jumps, list) and len(jumps) == count and all(isinstance(each, int | float) for each in jumps)):
+        raise values.refusal(f"{where}.jumps", jumps, "a list with a number for each point of the extent")
+    return jumps
 
 
 def _finding_content(finding: Finding) -> dict[str, Any]:
@@ -86,6 +99,7 @@ def _finding_content(finding: Finding) -> dict[str, Any]:
         "intended": finding.intended,
         "in_baseline": finding.in_baseline,
         "extent": [_rounded(point) for point in finding.extent],
+        "jumps": finding.jumps,
         "route": route_content(finding.route),
     }
 

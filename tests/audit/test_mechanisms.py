@@ -7,8 +7,10 @@ import pytest
 
 from footfall.addon import api
 from footfall.addon.audit.explore.escapes import Escapes
+from footfall.addon.audit.explore.holes import Holes
 from footfall.addon.audit.explore.jumper import Jumper
 from footfall.addon.audit.explore.walker import Walker
+from footfall.addon.audit.explore.windows import Windows
 from footfall.addon.audit.run import Audit
 from footfall.addon.motion.volumes.kill import KillVolumes
 from footfall.addon.settings import Settings
@@ -68,8 +70,16 @@ def beam():
 
 def tight_hole():
     yard = Yard(2, Settings(use_jump=False))
-    levels.floor_around(yard, -0.33, 1, 0.33, 1.66)
+    levels.floor_around(yard, -0.47, 1, 0.47, 1.94)
     return kinds(yard.audit()) == ["fall"]
+
+
+def snug_hole():
+    return kinds(levels.snug_hole(34, 0.02, use_jump=False).audit()) == ["fall"]
+
+
+def window():
+    return kinds(levels.window(3, 1.3, 0.66, 1.2, 0).audit()) == ["fall"]
 
 
 @pytest.mark.parametrize(
@@ -82,6 +92,8 @@ def tight_hole():
         (tight_doorway, Walker, "_enter"),
         (beam, Walker, "_follow_beam"),
         (tight_hole, Walker, "_go_over"),
+        (snug_hole, Holes, "_drop_in"),
+        (window, Windows, "_go_through"),
     ],
 )
 def test_the_result_needs_its_mechanism(is_right, owner, mechanism, monkeypatch):

@@ -1,4 +1,6 @@
 from footfall.addon.audit.input import Budget
+from footfall.addon.cli.audit_text import summary
+from footfall.addon.formats.audit_page import write_page
 from support import audit_levels as levels
 from support.audit_levels import Yard, planted
 
@@ -22,3 +24,11 @@ def test_an_error_fails_whatever_is_missing_until_it_is_accepted():
     assert report.verdict == "fail"
     report.findings[0].in_baseline = True
     assert report.verdict == "inconclusive"
+
+
+def test_a_partial_audit_says_so_wherever_it_counts_errors(tmp_path):
+    report = Yard().audit(budget=Budget(100))
+    write_page(tmp_path / "page.html", "Yard", report)
+    assert "budget" in report.warnings[0]
+    for text in (report.tally, summary("Yard", report, None), (tmp_path / "page.html").read_text()):
+        assert "inconclusive: 0 errors so far" in text.lower()

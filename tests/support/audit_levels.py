@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import dataclass, field, replace
-from math import cos, radians, sin, tan
+from math import cos, radians, sin, tan, tau
 
 import bpy
 import numpy as np
@@ -74,7 +74,7 @@ class Yard:
     def audit(self, **changes):
         audit_input = self.audit_input(**changes)
         report = Audit(audit_input).run()
-        assert report.verdict != "pass" or report.warnings == list(audit_input.warnings)
+        assert report.is_conclusive or report.warnings
         assert not any("did not replay" in warning for warning in report.warnings)
         for finding in report.findings:
             *earlier, last = replay(finding.route, audit_input)
@@ -193,3 +193,35 @@ def build_scene(yard):
     if yard.goal:
         GoalMarker().create(Site(scene, scene.collection, Vector(yard.at(*yard.goal))), *GoalMarker.entries)
     write_settings(scene, yard.settings)
+
+
+def window(seed, sill, width, height, thickness, **settings):
+    """An opening in the end wall, with nothing beyond it."""
+    yard = Yard(seed, Settings(**settings))
+    x = yard.random.uniform(-1, 1)
+    left, right = x - width / 2, x + width / 2
+    panels = (
+        (-HALF, left, -4, WALL),
+        (right, HALF, -4, WALL),
+        (left, right, -4, sill),
+        (left, right, sill + height, WALL),
+    )
+    yard.add("End", *(
+        block((x0, FAR, z0), (x1, FAR + thickness, z1)) if thickness else sheet((x0, FAR), (x1, FAR), z0, z1)
+        for x0, x1, z0, z1 in panels
+    ))  # fmt: skip
+    yard.fault_at = (x, FAR, sill)
+    return yard
+
+
+def snug_hole(seed, spare, sides=4, **settings):
+    """A regular polygon that is `spare` wider than the capsule, turned against the walls and the grid."""
+    yard = Yard(seed, Settings(**settings))
+    x, y, turn = yard.random.uniform(-0.7, 0.7), yard.random.uniform(1.3, 1.7), yard.random.uniform(0, tau)
+    corner = (yard.settings.capsule_radius + spare / 2) / cos(tau / sides / 2)
+    spokes = [(cos(turn + tau * side / sides), sin(turn + tau * side / sides)) for side in range(sides + 1)]
+    rim, outer = ([(x + size * dx, y + size * dy, 0) for dx, dy in spokes] for size in (corner, 14))
+    del yard.parts["Floor"]
+    yard.add("Beyond", *(quad(rim[side], outer[side], outer[side + 1], rim[side + 1]) for side in range(sides)))
+    yard.fault_at = (x, y, 0)
+    return yard

@@ -1,6 +1,6 @@
 """How a kind of finding is declared."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from ...vectors import Vec3
@@ -21,6 +21,7 @@ class CandidateFinding(NamedTuple):
     goal: str = ""
     intended: bool = False
     approach: tuple[Vec3, float] | None = None  # Where to stand and face to see it, if not at the route's end.
+    further_jumps: Sequence[int] = ()  # For each point of the extent, beyond those of the route.
 
 
 class FindingKind(NamedTuple):

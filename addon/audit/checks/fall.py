@@ -1,17 +1,16 @@
 """Turns the many falls of a search into one finding for each hole or stretch of edge."""
 
 from collections.abc import Iterator
-from math import dist, hypot
+from math import dist, hypot, inf
 
 from ...vectors import Vec3, bearing, subtract
 from ..explore.exploration import Exploration
 from ..explore.search import Fall
-from ..nearness import Nearby
+from ..nearness import Nearby, clusters, span_of
 from .check import CandidateFinding, FindingKind
 
-_LINK, _LINK_HEIGHT = 1.3, 2.2  # Falls that are nearer each other than this belong to one stretch.
-_OWN_STRETCH = 3.0  # A fence that runs this far from a gap in it is a fault of its own.
-_STRAYS = 3  # Fewer falls than this, near a known stretch, are long jumps through that one.
+_LINK = 1.5  # Falls that are nearer each other than this, seen from above, belong to one stretch.
+_LEAP_LINK = 3.0  # The same for leaps, which cross an edge at fewer places.
 
 
 def _detect(found: Exploration) -> Iterator[CandidateFinding]:
@@ -24,26 +23,16 @@ def _detect(found: Exploration) -> Iterator[CandidateFinding]:
 
 
 def _stretches(falls: list[Fall]) -> list[list[Fall]]:
-    """The easiest falls are grouped first, so that a walk along the wall tops cannot join two faults into one."""
-    stretches: list[list[Fall]] = []
-    for jumps in range(3):
-        tier = [fall for fall in falls if min(fall.node.jumps, 2) == jumps]
-        owners = [stretch for stretch in stretches for _ in stretch]
-        edges = [fall.edge for stretch in stretches for fall in stretch]
-        beside, close = Nearby(edges, _LINK, 2 * _LINK_HEIGHT), Nearby(edges, _OWN_STRETCH, 2 * _LINK_HEIGHT)
-        for cluster in Nearby([fall.edge for fall in tier], _LINK, _LINK_HEIGHT).clusters():
-            group = [tier[index] for index in cluster]
-            nearby = close if len(group) < _STRAYS else beside
-            touched = next((owners[index] for fall in group for index in nearby.around(fall.edge)), None)
-            apart = [fall for fall in group if fall.edge not in close]
-            if touched is None:
-                stretches.append(group)
-            elif jumps == 1 and len(apart) >= _STRAYS:
-                stretches.append(apart)
-                touched += [fall for fall in group if fall.edge in close]
-            else:
-                touched += group
-    return stretches
+    """Only the edges' places count. How a route got to one depends on the order of the search."""
+    edges = [fall.edge for fall in falls]
+    beside, close = Nearby(edges, _LINK, inf), Nearby(edges, _LEAP_LINK, inf)
+    leaps = [any(command.jump for command in fall.node.commands) for fall in falls]
+
+    def linked(index: int) -> list[int]:
+        leapt = (other for other in close.around(edges[index]) if leaps[index] or leaps[other])
+        return [*beside.around(edges[index]), *leapt]
+
+    return [[falls[index] for index in cluster] for cluster in clusters(len(falls), linked)]
 
 
 def _joined_by_take_off(stretches: list[list[Fall]]) -> list[list[Fall]]:
@@ -54,7 +43,7 @@ def _joined_by_take_off(stretches: list[list[Fall]]) -> list[list[Fall]]:
         same = (
             each
             for each in joined
-            if start and (other := _take_off(_easiest(each))) and dist(start, other) < _OWN_STRETCH
+            if start and (other := _take_off(_easiest(each))) and dist(start, other) < _LEAP_LINK
         )
         if known := next(same, None):
             known += stretch
@@ -70,9 +59,10 @@ def _take_off(fall: Fall) -> Vec3 | None:
 
 
 def _easiest(stretch: list[Fall]) -> Fall:
-    def difficulty(fall: Fall) -> tuple[int, bool, int]:
-        """A route that leaves the ground at the edge itself shows best where the fault is."""
-        return fall.node.jumps, dist(fall.last_stood, fall.edge) > 1.0, fall.node.ticks
+    def difficulty(fall: Fall) -> tuple[int, bool, bool, int]:
+        """A leap from what was climbed names the cause. Otherwise a route that leaves at the edge shows it best."""
+        from_perch = fall.node.jumps > 1 and _take_off(fall)
+        return fall.node.jumps, not from_perch, dist(fall.last_stood, fall.edge) > 1.0, fall.node.ticks
 
     return min(stretch, key=difficulty)
 
@@ -81,8 +71,7 @@ def _candidate(stretch: list[Fall], intended: bool) -> CandidateFinding:
     easiest, extent = _easiest(stretch), [fall.edge for fall in stretch]
     name = easiest.stood_on if _take_off(easiest) else easiest.object
     node = easiest.node
-    alike = [fall.edge for fall in stretch if fall.node.jumps == 0 or node.jumps]
-    span = dist(*([pick(axis) for axis in zip(*alike, strict=True)][:2] for pick in (min, max)))
+    span = span_of([fall.edge for fall in stretch if fall.node.jumps == 0 or node.jumps])
     jumped = any(command.jump for command in node.commands)
     message = f"The player can {'jump' if jumped else 'walk'} out of the level from {name or 'here'}"
     if earlier := node.jumps - jumped:
@@ -90,8 +79,9 @@ def _candidate(stretch: list[Fall], intended: bool) -> CandidateFinding:
     if span >= 2.5:
         message += f". The open edge spans {span:.0f} m"
     return CandidateFinding(
-        node, easiest.last_stood, name, message, extent, intended=intended, approach=_approach(easiest)
-    )
+        node, easiest.last_stood, name, message, extent, intended=intended, approach=_approach(easiest),
+        further_jumps=[fall.node.jumps - node.jumps for fall in stretch],
+    )  # fmt: skip
 
 
 def _approach(fall: Fall) -> tuple[Vec3, float] | None:

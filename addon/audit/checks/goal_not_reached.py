@@ -44,7 +44,7 @@ def _nearest_approach(found: Exploration, goal: Goal) -> tuple[SearchNode, str, 
     line = subtract(add_scaled(goal.position, UP, 0.05), centre)  # Just above it, to miss the floor that it is on.
     length = max(hypot(*line), 1e-9)
     hit = found.bot.motor.capsule.ray(centre, scaled(line, 1 / length), length)
-    name = hit.triangle.body.label if hit else ""
+    name = hit.triangle.body.label if hit and not goal.owns(hit.triangle.body) else ""
     height = f"It is {abs(rise):.1f} m {'higher' if rise > 0 else 'lower'}" if abs(rise) > CELL else ""
     return node, name, ". ".join(filter(None, (height, name and f"{name} is in the way")))
 

@@ -1,6 +1,6 @@
 """Plays the controller from a saved state, with no input that a player with a gamepad could not give."""
 
-from math import dist, hypot, sqrt
+from math import dist, hypot, inf, sqrt
 
 from ...ballistics import flight_time
 from ...motion.abilities.moveset import Leap, Moveset
@@ -18,6 +18,8 @@ _LONGEST_STRIDE = 0.1  # For one tick.
 _LONGEST_FLIGHT = 60.0  # Seconds.
 _HOP = 0.1  # Seconds.
 _STEERING_TICKS = 4
+_DIVE_SECONDS = 1 / 6  # Long enough to get low, and too short to slow to a crouch.
+_EXACT = 0.002
 _AT_REST = 0.25  # m/s
 
 
@@ -143,6 +145,27 @@ class Rollout:
         dx, dy = to_world(0.0, distance, heading)
         return self.walk_to(self.state.position[0] + dx, self.state.position[1] + dy, pace, crouch)
 
+    def stand_at(self, x: float, y: float) -> bool:
+        """Creeps to within millimetres of a point. False if something is in the way, or the ground gives out."""
+        bot, dt = self._bot, self._bot.motor.dt
+        nearest, stalled = inf, 0
+        while stalled < bot.settings.player_fps / 2 and self.last.respawn is None:
+            if self.state.footing is None:
+                left_at = self.state.position[2]
+                self.land(self._command(self.heading, 0.0))
+                # In a snug hole the round foot slips from one side of the rim to the other.
+                if self.state.footing is None or left_at - self.state.position[2] > bot.settings.capsule_radius:
+                    return False
+            dx, dy = x - self.state.position[0], y - self.state.position[1]
+            left = hypot(dx, dy)
+            if left < _EXACT and hypot(*self.state.velocity) * dt < _EXACT:
+                return True
+            nearest, stalled = (left, 0) if left < nearest - _EXACT / 4 else (nearest, stalled + 1)
+            speed = min(bot.usual_speed, sqrt(bot.acceleration * left) / 2, left / (3 * dt))
+            push = max(0.001, speed / bot.speed(self.state.crouched))
+            self.play(self._command(bearing(dx, dy), push))
+        return False
+
     def stop(self) -> None:
         bot, settings = self._bot, self._bot.settings
         heading = self.heading
@@ -159,6 +182,10 @@ class Rollout:
         bot, heading = self._bot, self.heading
         for _ in range(int(bot.settings.crouch_transition_time / bot.motor.dt) + 1):
             self.play(self._command(heading, 0.0, crouch=True))
+
+    def duck_on_the_move(self, heading: float) -> None:
+        for _ in range(round(_DIVE_SECONDS / self._bot.motor.dt)):
+            self.play(self._command(heading, 1.0, crouch=True))
 
     def land(
         self,

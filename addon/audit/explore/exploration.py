@@ -14,10 +14,12 @@ from .bot import Bot
 from .escapes import Escapes
 from .goals import GoalSeeker
 from .graph import MoveKind, SearchNode
+from .holes import Holes
 from .jumper import Jumper
 from .search import Search, Work
 from .walker import Walker
 
+_LONGEST_DROP = 600  # Seconds, from the spawn.
 _EXPLORING_SHARE = 0.9  # Of the budget. The rest is kept for checking the traps that a partial audit has found.
 
 
@@ -33,6 +35,7 @@ class Exploration:
         start = self._land_on_spawn()
         self.walker, self._jumper, self.goals = Walker(search), Jumper(search), GoalSeeker(search, audit_input.goals)
         self.escapes = Escapes(search, self._jumper)
+        self._holes = Holes(search)
         search.add_place(start)
 
     @cached_property
@@ -65,9 +68,12 @@ class Exploration:
             raise InputError("Nothing in this level collides with the player, so there is nothing to audit")
         rollout = self.search.rollout(SearchNode(Tick(spawn(motor, self.input.spawn))))
         rollout.play(Command())
-        rollout.land(Command())
+        rollout.land(Command(), patience=_LONGEST_DROP)
         if (respawn := rollout.last.respawn) and respawn.by:
             raise InputError(f"From the spawn the player is at once in the kill volume {respawn.by}")
         if respawn:
             raise InputError(f"There is no floor to stand on under the spawn at {point_text(self.input.spawn)}")
+        if len(rollout.ticks) > _LONGEST_DROP * motor.settings.player_fps:
+            where = point_text(self.input.spawn)
+            raise InputError(f"From the spawn at {where} the player is still falling after {_LONGEST_DROP} s")
         return rollout.node()

@@ -15,6 +15,7 @@ from .graph import CELL, MoveKind, SearchNode, cell_of, centre_of, spread
 from .limits import MARGIN, near_miss_at
 from .openings import Opening, Settled, WallSlice
 from .search import Search, Work, on_plain_ground
+from .windows import Windows
 
 NEIGHBOURS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
 _TRIES_AT_AN_OPENING = 3
@@ -31,6 +32,14 @@ class NearMiss(NamedTuple):
     blockage: Blockage
 
 
+class Stop(NamedTuple):
+    """Where a walk straight at something came to a halt."""
+
+    node: SearchNode
+    point: Vec3  # On the obstacle.
+    heading: float
+
+
 class Walker:
     def __init__(self, search: Search) -> None:
         self._search, self._bot, self._graph = search, search.bot, search.graph
@@ -38,7 +47,9 @@ class Walker:
         self._step = search.bot.motor.ground.limit
         self._tries: Counter[Hashable] = Counter()
         self._settled: Settled = {}
+        self._windows = Windows(search)
         self.near_misses: list[NearMiss] = []
+        self.stops: list[Stop] = []
         self.walls: list[tuple[Vec3, float]] = []  # A point at the foot of each wall, and the heading that faces it.
         search.on_new_place.append(lambda node: search.schedule(node, self._spread(node)))
 
@@ -204,6 +215,8 @@ class Walker:
             search.record(rollout)
             return
         at = self._note_near_miss(rollout, heading)
+        self.stops.append(Stop(at, (at.last.blocker or wall).point, heading))
+        self._windows.look(at, wall.point, heading)
         nearly_fits = max(2 * radius, bot.reach.lowest_height * (1 - MARGIN) - 0.01)
         if bot.reach.lowest_height < at.state.height and self._gets_further(
             at.state.position, nearly_fits, heading, True

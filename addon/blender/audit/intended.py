@@ -27,6 +27,7 @@ def set_intended(scene: Scene, finding: Finding, scale: float, intended: bool) -
         mark.kind, mark.subject = known.kind, known.subject
         points = known.extent[:1] if known.subject else known.extent
         mark.extent = ";".join(",".join(f"{part / scale:.7g}" for part in point) for point in points)
+        mark.jumps = ",".join(map(str, known.jumps[: len(points)]))
         return
     for index in reversed(range(len(marks))):
         if overlaps(finding, _read(marks[index], scale)):
@@ -36,4 +37,5 @@ def set_intended(scene: Scene, finding: Finding, scale: float, intended: bool) -
 def _read(mark: FootfallIntended, scale: float) -> Known:
     field = "scene.footfall.audit.intended: a point"
     points = (values.numbers(field, point, 3, -1e15, 1e15) for point in mark.extent.split(";") if point)
-    return Known(mark.kind, [(x * scale, y * scale, z * scale) for x, y, z in points], mark.subject)
+    jumps = [int(count) for count in mark.jumps.split(",") if count.isdecimal()]
+    return Known(mark.kind, [(x * scale, y * scale, z * scale) for x, y, z in points], mark.subject, jumps)

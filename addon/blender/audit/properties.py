@@ -18,10 +18,12 @@ class FootfallIntended(PropertyGroup):
     kind: str
     subject: str
     extent: str
+    jumps: str
     __annotations__ = {
         "kind": props.StringProperty(name="Kind"),
         "subject": props.StringProperty(name="Subject", description="The goal or object, if it is known by name"),
         "extent": props.StringProperty(name="Extent", description="Its points in Blender units, as X,Y,Z;X,Y,Z"),
+        "jumps": props.StringProperty(name="Jumps", description="How many it takes to get to each point, as N,N"),
     }
 
 

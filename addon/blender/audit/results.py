@@ -48,8 +48,7 @@ class SceneAudit:
     @property
     def outcome(self) -> str:
         """Such as "Fail: 2 errors, 1 note"."""
-        report = self.job.report
-        return f"{report.verdict.capitalize()}: {report.tally}"
+        return self.job.report.headline.capitalize()
 
     def advance(self, seconds: float) -> bool:
         """True once the audit has ended."""

@@ -12,8 +12,8 @@ from ...arrays import Array
 from ..level.collision_marks import COLLISION
 from ..level.meshes import read_parts
 from ..level.names import naming_of
-from ..level.reveal import is_plain_mesh, may_have_geometry, revealed
-from ..level.rules import Rules, instanced_collections
+from ..level.reveal import may_have_geometry, revealed
+from ..level.rules import Rules, instanced_collections, is_plain_mesh
 from .rig import is_ours
 
 NO_MATERIAL = 0
