@@ -9,7 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from math import isfinite
-from typing import Any, Generic, TypeVar
+from types import GenericAlias
+from typing import Any, ClassVar, Generic, TypeVar
 
 import bpy
 from bpy import props
@@ -31,6 +32,8 @@ class Mark(Generic[T]):
     label: str
     description: str
     default: T
+    # Generic's own would keep this module, and so bpy, alive in typing's cache. bpy 4.5 then hangs as Python ends.
+    __class_getitem__: ClassVar[Any] = classmethod(GenericAlias)
 
     @property
     def allowed(self) -> str:

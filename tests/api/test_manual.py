@@ -51,3 +51,11 @@ def test_what_is_no_ability_is_refused_by_name():
             api.register_ability(bad)
     with pytest.raises(api.InputError, match="not registered"):
         api.unregister_ability(Twin())
+
+
+@pytest.mark.parametrize(
+    "script", ["from footfall.addon import api", "import bpy, footfall; footfall.register(); footfall.unregister()"]
+)
+def test_a_script_ends_by_itself_with_no_leak_report(script, tmp_path):
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0 and "memory" not in done.stdout + done.stderr
