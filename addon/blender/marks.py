@@ -167,7 +167,9 @@ class Target(Mark[Object | str | None]):
         custom, system = holder.get(self.name), _system_properties(holder)
         is_stale_copy = isinstance(custom, Object) and self.name in system
         pointer = system.get(self.name)
-        return pointer if isinstance(pointer, Object) or is_stale_copy else custom
+        found = pointer if isinstance(pointer, Object) or is_stale_copy else custom
+        # Making a library override leaves an empty group where there was no pointer.
+        return None if hasattr(found, "to_dict") and not len(found) else found
 
     def parse(self, stored: Any) -> Object | str | None:
         if hasattr(stored, "to_dict"):  # As the glTF exporter writes a pointer by itself.

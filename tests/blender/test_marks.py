@@ -146,6 +146,17 @@ def test_marks_on_a_library_override_are_saved(scene, tmp_path):
     assert found == {"Lava": ("DOOR", True), "Wall": ("AUTO", True)}
 
 
+def test_an_override_of_a_collection_gets_no_warning(scene, tmp_path):
+    add_box("Crate", collection=(kit := add_collection("Kit")))
+    bpy.data.libraries.write(str(tmp_path / "kit.blend"), {kit})
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.link(directory=str(tmp_path / "kit.blend" / "Collection"), filename="Kit", instance_collections=False)
+    bpy.data.collections["Kit"].override_hierarchy_create(bpy.context.scene, bpy.context.view_layer)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "level.blend"))
+    open_level(tmp_path / "level.blend")
+    assert level().warnings == []
+
+
 def test_markers_count_once_for_each_instance(scene):
     room, wing = add_collection("Room"), bpy.data.collections.new("Wing")
     room.instance_offset = (100, 0, 0)
