@@ -49,3 +49,7 @@ def bearing(x: float, y: float) -> float:
 
 def point_text(point: Vec3) -> str:
     return ", ".join(f"{part:z.1f}" for part in point)
+
+
+# Builds a named tuple from all its fields, in half the time of its constructor. For the few that every tick makes.
+make = tuple.__new__

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import hypot
 from typing import NamedTuple
 
-from ..vectors import Vec3
+from ..vectors import Vec3, make
 from .body import Body
 from .triangle import RayHit, Triangle
 from .world import World
@@ -16,6 +16,7 @@ _MOST_REFINEMENTS = 30
 _PARALLEL = 1 - 1e-9
 _LEAST_SPARE, _MOST_SPARE = 0.1, 0.7  # Metres cached around a query. Less is searched more often; more is slow to scan.
 _TARGET_COUNT = 12  # The spare room adapts toward holding this many triangles.
+_MOST_PROBES = 128  # Remembered at a time.
 _BELOW = 0.3  # Further room, for the sweep down that ends each stride.
 
 
@@ -45,6 +46,7 @@ class Capsule:
         self._cached = (0.0, 0.0, 0.0, 0.0, -1.0)  # The arguments of `World.near` that the two lists answer.
         self._all: list[Triangle] = []
         self._solid: list[Triangle] = []
+        self._probes: dict[tuple[Vec3, Vec3, float, int], RayHit | None] = {}
 
     def sweep(
         self, position: Vec3, height: float, move: Vec3, radius: float = 0.0
@@ -63,8 +65,8 @@ class Capsule:
         y_min, y_max = (y - reach, y + dy + reach) if dy > 0.0 else (y + dy - reach, y + reach)
         bottom, top = (low, high + dz) if dz > 0.0 else (low + dz, high)
         z_min, z_max, first, contact = bottom - reach, top + reach, 1.0, None
-        around = reach + hypot(dx, dy) / 2 + (low - high if low > high else 0.0)  # A squat capsule's ends cross over.
-        for triangle in self._near(x + dx / 2, y + dy / 2, bottom, top, around, not is_rod):
+        around = reach + hypot(dx, dy) * 0.5 + (low - high if low > high else 0.0)  # A squat capsule's ends cross over.
+        for triangle in self._near(x + dx * 0.5, y + dy * 0.5, bottom, top, around, not is_rod):
             if (
                 triangle.x_min > x_max or triangle.x_max < x_min or triangle.y_min > y_max
                 or triangle.y_max < y_min or triangle.z_min > z_max or triangle.z_max < z_min
@@ -96,7 +98,7 @@ class Capsule:
                     break
                 if distance <= reach + _ARRIVED or not remaining:
                     point = (px - nx * distance, py - ny * distance, at - nz * distance)
-                    first, contact = t, Contact(point, (nx, ny, nz), distance - radius, triangle)
+                    first, contact = t, make(Contact, (point, (nx, ny, nz), distance - radius, triangle))
                     break
                 t += (distance - reach) / closing
                 remaining -= 1
@@ -136,7 +138,15 @@ class Capsule:
 
     def probe(self, origin: Vec3, direction: Vec3, length: float, mask: int) -> RayHit | None:
         """A ray that sees the layers of its own mask, solid or not."""
-        return self.world.ray(origin, direction, length, mask, self.excluded)
+        if self.world.moving:
+            return self.world.ray(origin, direction, length, mask, self.excluded)
+        # A player who presses against a step repeats the same probes, within a tick and from one to the next.
+        key, known = (origin, direction, length, mask), self._probes
+        if key not in known:
+            if len(known) >= _MOST_PROBES:
+                known.clear()
+            known[key] = self.world.ray(origin, direction, length, mask, self.excluded)
+        return known[key]
 
     def is_over_steep(self, origin: Vec3, length: float, flatness: float) -> bool:
         """Whether a probe down meets, first or not, any face whose normal has a smaller Z than `flatness`."""
@@ -168,7 +178,8 @@ class Capsule:
         """As `World.near`. Do not `keep` the answer for a point or a rod: it would be no use to the next query."""
         cached_x, cached_y, bottom, top, radius = self._cached
         dx, dy, dz = x - cached_x, y - cached_y, bottom - low if bottom - low > high - top else high - top
-        if hypot(dx, dy, dz if dz > 0.0 else 0.0) + reach <= radius and self._moving is self.world.moving:
+        room, squared = radius - reach, dx * dx + dy * dy + (dz * dz if dz > 0.0 else 0.0)
+        if room >= 0.0 and squared <= room * room and self._moving is self.world.moving:
             return self._solid if solid else self._all
         if keep:
             spare = self._spare * min(2.0, _TARGET_COUNT / (len(self._all) + 1))

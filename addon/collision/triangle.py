@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from ..vectors import Vec3
+from ..vectors import Vec3, make
 from .body import Body
 
 _LEAST_SHARE, _MOST_SHARE = -1e-9, 1 + 1e-9  # Barycentric. The excess keeps rays from slipping between two triangles.
@@ -124,7 +124,7 @@ class Triangle:
         x, y, z = x + dx * distance, y + dy * distance, z + dz * distance
         if not self.covers(x, y, z):
             return None
-        return RayHit(distance, (x, y, z), (nx, ny, nz) if closing < 0.0 else (-nx, -ny, -nz), self)
+        return make(RayHit, (distance, (x, y, z), (nx, ny, nz) if closing < 0.0 else (-nx, -ny, -nz), self))
 
     def faces(self, direction: Vec3) -> float:
         """The cosine between the front of the face and a direction."""

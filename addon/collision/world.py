@@ -75,9 +75,12 @@ class World:
 
     def near(self, x: float, y: float, low: float, high: float, reach: float) -> list[Triangle]:
         """At least the triangles within reach of an upright segment, in their fixed order."""
-        found = []
-        for tile in self.tiles_in((x - reach, y - reach, low - reach, x + reach, y + reach, high + reach)):
-            found += tile.near(x, y, low, high, reach)
+        x0, y0, z0, x1, y1, z1 = box = x - reach, y - reach, low - reach, x + reach, y + reach, high + reach
+        # The trees' surplus is dropped here, since the caller goes through the list many times.
+        found = [
+            t for tile in self.tiles_in(box) for t in tile.near(x, y, low, high, reach)
+            if t.x_min <= x1 and t.x_max >= x0 and t.y_min <= y1 and t.y_max >= y0 and t.z_min <= z1 and t.z_max >= z0
+        ]  # fmt: skip
         found.sort(key=_ORDER)
         # A triangle that crosses a border is in each of its tiles.
         return found[:1] + [each for before, each in pairwise(found) if each.order != before.order]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from ..vectors import ZERO, Vec2, Vec3
+from ..vectors import ZERO, Vec2, Vec3, make
 from .motor.ground import Footing
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ class Command(NamedTuple):
 
 
 class PlayerState(NamedTuple):
-    """Only `spawn` constructs one. Everything else uses `_replace`, so a field changes only where it is named."""
+    """Only `spawn` constructs one. The rest copy one, so a field changes only where it is named."""
 
     position: Vec3  # The bottom of the capsule.
     height: float
@@ -44,6 +44,24 @@ class PlayerState(NamedTuple):
     @property
     def grounded(self) -> bool:
         return self.footing is not None
+
+    def moved(
+        self, position: Vec3, last_stood: Vec3, velocity: Vec3, footing: Footing | None, takeoff_speed: float,
+        sliding_on: Vec3 | None,
+    ) -> "PlayerState":  # fmt: skip
+        """As `_replace`, which would take a tenth of a plain tick. The fields after `sliding_on` are carried over."""
+        first = (
+            position,
+            self.height,
+            self.home,
+            last_stood,
+            velocity,
+            footing,
+            self.crouched,
+            takeoff_speed,
+            sliding_on,
+        )
+        return make(PlayerState, first + self[9:])
 
     def detached(self, mode: str) -> "PlayerState":
         """Off the ground and upright, in a mode that moves the player by its own rules."""

@@ -1,5 +1,6 @@
 """The one function that advances the simulation. Walks, replays, bakes, the audit and the gym all call it."""
 
+from ..vectors import make
 from .events import Event, Tick
 from .modes import MODES
 from .riding import MovingBodies, push_blocker, ride
@@ -34,4 +35,4 @@ def step(sim: Simulation, state: PlayerState, command: Command, moving: MovingBo
         state = volume.after_move(motor, before, state, events)
     if moving:
         state = push_blocker(motor, Tick(state, events), command, velocity, moving)
-    return Tick(state, events)
+    return make(Tick, (state, events))

@@ -133,3 +133,15 @@ def test_triangles_with_invalid_corners_are_dropped():
     )
     world = world_of(triangles)
     assert (world.bodies[0].mesh.broken_triangles, world.high) == (2, pytest.approx((50, 50, 0), abs=1e-6))
+
+
+def test_a_repeated_probe_sees_a_body_that_comes_and_goes():
+    def plate(z):
+        return Body(f"At {z}", Mesh.of_triangles(np.array([[(-1, -1, z), (1, -1, z), (0, 1, z)]], float)))
+
+    world = World([plate(0)])
+    capsule, heights = Capsule(world, 0.3), []
+    for moving in ([], [plate(1)], [plate(2)], []):
+        world.pose(moving)
+        heights.append(capsule.probe((0.0, 0.0, 3.0), (0.0, 0.0, -1.0), 5.0, 1).point[2])
+    assert heights == [0, 1, 2, 0]

@@ -14,7 +14,7 @@ from footfall.addon.motion.modes import MODES
 from footfall.addon.motion.route import RouteStep
 from footfall.addon.motion.simulation import Simulation
 from footfall.addon.motion.spawning import spawn
-from footfall.addon.motion.state import Command, Slot
+from footfall.addon.motion.state import Command, PlayerState, Slot
 from footfall.addon.motion.step import step
 from footfall.addon.motion.volumes.kill import KillVolumes
 from footfall.addon.motion.volumes.links import Link, Links
@@ -98,3 +98,11 @@ def test_a_leap_rises_as_high_as_its_reach_says(extra, power, gravity):
         tick = step(sim, tick.state, moveset.leaps[-1].control(Command(), tick))
         peak = max(peak, tick.state.position[2])
     assert peak == pytest.approx(moveset.reach.height, abs=0.01)
+
+
+def test_a_move_keeps_every_field_that_it_does_not_name():
+    state = PlayerState(*PlayerState._fields)
+    named = {
+        name: object() for name in ("position", "last_stood", "velocity", "footing", "takeoff_speed", "sliding_on")
+    }
+    assert state.moved(**named) == state._replace(**named)

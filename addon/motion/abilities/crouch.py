@@ -26,6 +26,8 @@ class Crouch(Ability):
         lowest, time = settings.crouched_height, settings.crouch_transition_time
         change = (standing - lowest) * motor.dt / time + 1e-12 if time and standing > lowest else standing
         height = min(height, max(lowest, height - change)) if crouched else min(standing, height + change)
+        if height == state.height and crouched == state.crouched:
+            return state
         return state._replace(height=height, crouched=crouched)
 
     def speed(self, settings: Settings, state: PlayerState, command: Command, speed: float) -> float:

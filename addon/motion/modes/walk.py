@@ -45,10 +45,7 @@ class Walk(Mode):
             events.append(Blocked(blocker))
         if step_rise:
             events.append(Stepped(step_rise))
-        return state._replace(
-            position=position, last_stood=position, velocity=(x, y, 0.0), footing=footing, takeoff_speed=hypot(x, y),
-            sliding_on=None,
-        )  # fmt: skip
+        return state.moved(position, position, (x, y, 0.0), footing, hypot(x, y), None)
 
     def refit(self, motor: Motor, state: PlayerState) -> PlayerState:
         height = motor.settings.crouched_height if state.crouched else motor.standing_height
@@ -94,7 +91,7 @@ def _move_in_air(
         events.append(HitCeiling(position))
     if footing:
         state = state._replace(last_stood=position, carried=ZERO)
-    return state._replace(position=position, velocity=velocity, footing=footing, sliding_on=sliding_on)
+    return state.moved(position, state.last_stood, velocity, footing, state.takeoff_speed, sliding_on)
 
 
 def _steer(

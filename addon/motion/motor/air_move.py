@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...collision import Capsule, Contact
 from ...settings import Settings
-from ...vectors import ZERO, Vec2, Vec3, dot, scaled
+from ...vectors import ZERO, Vec2, Vec3, dot, make, scaled
 from .ground import Footing, Ground, flatness_limit
 from .ground_move import against, iterations
 from .planes import slide
@@ -37,7 +37,7 @@ class AirMove:
         while move != ZERO:
             length = hypot(*move)
             share = _LONGEST_SWEEP / length if length > _LONGEST_SWEEP else 1.0
-            position, made, hit = self._capsule.sweep(position, height, scaled(move, share))
+            position, made, hit = self._capsule.sweep(position, height, move if share == 1.0 else scaled(move, share))
             if hit is None and share == 1:
                 break
             move = scaled(move, 1 - made * share)
@@ -61,7 +61,7 @@ class AirMove:
                 allowed = iterations(self._capsule, self._settings, position, height)
             if len(normals) > allowed:
                 break
-        return AirResult(position, velocity, None, (0.0, 0.0), blocker, sliding_on, hit_ceiling)
+        return make(AirResult, (position, velocity, None, (0.0, 0.0), blocker, sliding_on, hit_ceiling))
 
 
 def _slide_without_climbing(vector: Vec3, normals: list[Vec3]) -> Vec3:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...collision import Capsule, Contact, RayHit
 from ...settings import Settings
-from ...vectors import DOWN, UP, Vec2, Vec3, add_scaled, dot, scaled
+from ...vectors import DOWN, UP, Vec2, Vec3, add_scaled, dot, make, scaled
 from .nose import Nose, along_slope, toward
 from .planes import distinct, slide
 
@@ -98,8 +98,7 @@ class Ground:
     def nose(self, hit: Contact, position: Vec3, top: float, mask: int) -> Footing | None:
         """The tread below `top` that a bevelled edge leads up to."""
         nose = Nose(self._capsule, hit, top, self._stair, mask)
-        tread = nose.tread(position, self._settings.check_stair_ray_offset, self.limit) if nose.is_bevelled() else None
-        return Footing(*tread, hit) if tread else None
+        return self._top_of(nose, hit, position) if nose.is_bevelled() else None
 
     def approaches(self, hit: Contact, direction: Vec2) -> bool:
         nx, ny, _ = hit.normal
@@ -135,12 +134,17 @@ class Ground:
             return None
         mask, top = self._settings.stair_detection_mask, min(level, hit.point[2]) + self.limit
         footing = self.tread(hit, position, level, mask, standing=True)
-        if footing and footing.normal[2] < _LEVEL and Nose(self._capsule, hit, top, self._stair, mask).is_bevelled():
+        is_tilted = footing and footing.normal[2] < _LEVEL
+        if footing and is_tilted and (nose := Nose(self._capsule, hit, top, self._stair, mask)).is_bevelled():
             # The probe may have come down on the bevel, which says nothing of the tread's height or tilt.
-            beyond = self.nose(hit, position, top, mask)
+            beyond = self._top_of(nose, hit, position)
             if beyond is None or footing.normal[2] < self._stair:
                 footing = beyond if beyond and self._is_open_above(beyond, position, level) else None
         return footing if footing and footing.normal[2] >= self._stair else None
+
+    def _top_of(self, nose: Nose, hit: Contact, position: Vec3) -> Footing | None:
+        tread = nose.tread(position, self._settings.check_stair_ray_offset, self.limit)
+        return Footing(*tread, hit) if tread else None
 
     def _has_lip(self, hit: Contact, position: Vec3, level: float, slope: Vec3) -> bool:
         """Whether the way along the ground to a contact starts with a riser or a gap too high to roll over."""
@@ -205,7 +209,7 @@ class Ground:
         z = contact.point[2]
         if nz >= self.walkable:
             if contact.on_face:
-                return Footing(z, contact.normal, contact)
+                return make(Footing, (z, contact.normal, contact))
             # A foot that reaches further over an edge than the probe would has itself shown that there is room.
             roomy = self._capsule.radius * (1 - hypot(nx, ny)) >= self._settings.check_stair_ray_offset
             if standing:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...collision import SKIN, Capsule, Contact
 from ...settings import Settings
-from ...vectors import DOWN, ZERO, Vec2, Vec3
+from ...vectors import DOWN, ZERO, Vec2, Vec3, make
 from .ground import STEP_TOLERANCE, TOUCHING, Footing, Ground
 from .planes import slide
 
@@ -108,7 +108,7 @@ class GroundMove:
             return self._stride(start, height, footing, move, velocity, wish, may_step=False)
         rise = landed[2] - position[2] + lift
         is_step = rise and found and (lift > 0.0 or not (found.contact.on_face and footing.contact.on_face))
-        return Stride(landed, (kept[0], kept[1]), found, blocker, rise if is_step else 0.0)
+        return make(Stride, (landed, (kept[0], kept[1]), found, blocker, rise if is_step else 0.0))
 
     def _lift(self, position: Vec3, height: float, tread: Footing) -> Vec3:
         """The up pass: high enough to clear the tread's plane, or as high as the headroom allows."""
