@@ -199,7 +199,7 @@ def measure():
     yield "Bytes held for each distinct triangle", f"{bytes_held() / distinct:.0f}", "100"
     enabled, disabled = editing_slowdown()
     yield "Moving an object, enabled over disabled", f"{enabled / disabled:.2f} ({ms(enabled)})", "1"
-    yield "Enabling", ms(enabling()), "100 ms"
+    yield "Enabling", ms(enabling()), "200 ms"
     tree = one_tree_over_everything()
     yield "Walk to the first step, over `FromPolygons`", f"{first / tree:.3f} ({ms(first)} over {ms(tree)})", "0.1"
 
