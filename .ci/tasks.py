@@ -52,7 +52,8 @@ def fetch_python(version: str) -> str | None:
         return None
     variables = {"UV_PYTHON_INSTALL_DIR": str(ROOT / ".venv" / "pythons"), **os.environ}
     command = [str(uv), "run", "--no-project", "--python", version, "python"]
-    return python_run_by(command, version, stderr=None, env=variables)
+    with tempfile.TemporaryDirectory() as elsewhere:  # In the checkout, uv would blame any failure on .venv/.
+        return python_run_by(command, version, stderr=None, env=variables, cwd=elsewhere)
 
 
 def choose_python(blender: str | None) -> tuple[str, str]:
@@ -91,7 +92,7 @@ def environment(name: str, python: str, *packages: object) -> Path:
 
 def with_bpy(blender: str | None) -> Path:
     version, python = choose_python(blender)
-    tools = ("pytest", "jsonschema", "build", "pysdl2-dll")
+    tools = ("pytest", "jsonschema", "build", "pysdl2-dll", "uv")
     programs = environment(f"blender-{version}", python, "--editable", ROOT, *tools)
     run(programs / "python", ROOT / ".ci" / "check_bpy.py")
     return programs
