@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from ..settings import Settings
 from ..vectors import Vec3
-from .explore.graph import CELL
 from .input import AuditInput
-from .nearness import Nearby, area_of, middle_of
+from .nearness import CELL, Nearby, area_of, middle_of
 from .report import Report, Spot
 from .run import Audit
 

@@ -5,17 +5,40 @@ from itertools import product
 from math import floor, hypot
 
 from ..vectors import Vec3
-from .explore.graph import CELL, cell_of, spread
+
+CELL = 0.5  # The spacing at which places are reported.
+Cell = tuple[int, int]
+
+
+def cell_of(position: Sequence[float]) -> Cell:
+    return floor(position[0] / CELL), floor(position[1] / CELL)
+
+
+def spread(starts: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> set[int]:
+    found = set(starts)
+    waiting = list(found)
+    while waiting:
+        for other in neighbours(waiting.pop()):
+            if other not in found:
+                found.add(other)
+                waiting.append(other)
+    return found
 
 
 class Nearby:
     """Points, looked up by being within `reach` across and `height` up or down."""
 
     def __init__(self, points: Sequence[Vec3], reach: float, height: float) -> None:
-        self._points, self._reach, self._height = points, reach, height
+        self._points: list[Vec3] = []
+        self._reach, self._height = reach, height
         self._buckets: dict[tuple[int, int], list[int]] = {}
-        for index, (x, y, _) in enumerate(points):
-            self._buckets.setdefault((floor(x / reach), floor(y / reach)), []).append(index)
+        for point in points:
+            self.add(point)
+
+    def add(self, point: Vec3) -> None:
+        bucket = floor(point[0] / self._reach), floor(point[1] / self._reach)
+        self._buckets.setdefault(bucket, []).append(len(self._points))
+        self._points.append(point)
 
     def around(self, point: Vec3) -> Iterator[int]:
         x, y, z = point

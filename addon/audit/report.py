@@ -1,11 +1,12 @@
 """An audit's result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import dist
-from typing import Literal, NamedTuple
+from math import dist, hypot, isnan
+from typing import Any, Literal, NamedTuple
 
+from ..arrays import Array
 from ..motion.route import Route
 from ..vectors import Vec3
 from .checks import KINDS
@@ -36,6 +37,40 @@ class Spot(NamedTuple):
     normal: Vec3
     access: Access
     lip: Vec3 | None = None  # What they stood on, if they hung over its edge.
+
+
+class Spots(Sequence[Spot]):
+    """As arrays, since open ground has hundreds of thousands."""
+
+    def __init__(self, positions: Array, slopes: Array, access: Array, lips: Array) -> None:
+        """`access` holds indices of `ACCESS`, and `lips` the height of each lip, or NaN."""
+        self.positions, self.slopes, self.access, self.lips = positions, slopes, access, lips
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return Spots(self.positions[index], self.slopes[index], self.access[index], self.lips[index])
+        index = range(len(self))[index]
+        return next(iter(self[index : index + 1]))
+
+    def __iter__(self) -> Iterator[Spot]:
+        names, arrays = list(ACCESS), (self.positions, self.slopes, self.access, self.lips)
+        for start in range(0, len(self), 10_000):
+            for (x, y, z), (across, ahead), access, lip in zip(
+                *(each[start : start + 10_000].tolist() for each in arrays), strict=True
+            ):
+                size = hypot(across, ahead, 1.0)
+                yield Spot(
+                    (x, y, z),
+                    (-across / size, -ahead / size, 1 / size),
+                    names[access],
+                    None if isnan(lip) else (x, y, lip),
+                )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
 
 
 @dataclass
@@ -80,7 +115,7 @@ class Report:
     spawn: Vec3
     complete: bool
     ticks: int
-    reached: list[Spot]
+    reached: Spots
     walls: list[tuple[Vec3, float]]  # A point at each wall that was met, and the heading that faces it.
     goals: list[GoalResult] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)

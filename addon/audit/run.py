@@ -1,31 +1,60 @@
 """One audit from start to end, in slices short enough to run between two redraws."""
 
-from ..vectors import point_text
+from collections import deque
+from collections.abc import Generator
+
+from ..vectors import Vec3, point_text
+from .cache import AuditCache, cache_key
 from .checks import KINDS
 from .checks.check import CandidateFinding, FindingKind
+from .checks.fall import FALL, falls
 from .explore.exploration import Exploration
-from .explore.search import Work
+from .explore.graph import Work
+from .explore.routes import Routes
+from .explore.search import Doubts, Search
 from .input import AuditInput
-from .proof import prove
+from .nearness import CELL
+from .proof import Prover
 from .report import Finding, GoalResult, Report
-from .spots import reached_spots
+from .spots import reached_spots, spots_so_far, walls
 
+_MOST_SEARCHES = 12
 _HIGH_SPAWN = 50.0
 
 
 class Audit:
     """Iterate over `steps` to the end, and `report` is there."""
 
-    def __init__(self, audit_input: AuditInput) -> None:
-        self.audit_input = audit_input
-        self.exploration = Exploration(audit_input)
+    def __init__(self, audit_input: AuditInput, cache: AuditCache | None = None) -> None:
+        """With the cache of an earlier audit, only what has changed since is worked out again."""
+        self.audit_input, self.cache = audit_input, cache or AuditCache()
+        self.cache.begin(cache_key(audit_input))
+        self.exploration = Exploration(audit_input, self.cache)
         self.report: Report | None = None
         self.stage = self.exploration.stage
         self.progress = 0.0  # An estimate from 0 to 1 that never goes back.
+        self._interim: tuple[Search, Routes, Prover] | None = None
 
     @property
     def places(self) -> int:
-        return len(self.exploration.graph.places)
+        """An estimate."""
+        return round(self.exploration.graph.area / CELL**2)
+
+    def stop(self) -> None:
+        """Ends the search as if its budget were spent. The remaining steps make a partial report."""
+        self.exploration.is_stopped = True
+
+    def interim(self) -> Report:
+        """The places and falls so far. It may be asked for between two steps, and does not change the result."""
+        found, ticks = self.exploration, self.exploration.bot.ticks
+        report = Report(found.input.spawn, False, found.ticks, spots_so_far(found), [])
+        if self._interim is None or self._interim[0] is not found.search:
+            self._interim = found.search, Routes(found.search, found.start, Doubts()), Prover(found)
+        _, routes, prover = self._interim
+        for candidate in sorted(filter(None, falls(found, routes)), key=_ease):
+            deque(_add_finding(report, prover, FALL, candidate), maxlen=0)
+        found.bot.ticks = ticks
+        return report
 
     def run(self) -> Report:
         for _ in self.steps():
@@ -35,51 +64,77 @@ class Audit:
 
     def steps(self) -> Work:
         found = self.exploration
-        for _ in found.steps():
-            self.stage, self.progress = found.stage, 0.8 * min(found.progress, 1.0)
-            yield
-        self.stage, self.progress = "Measuring", 0.85
-        report = Report(found.input.spawn, found.complete, found.bot.ticks, reached_spots(found), found.walker.walls)
-        if not found.complete:
-            report.warnings.append("The budget ran out before the search ended. A larger budget explores further")
-        if (drop := found.input.spawn[2] - found.graph.position(0)[2]) > _HIGH_SPAWN:
+        for _ in range(_MOST_SEARCHES):
+            doubts = len(found.doubts)
+            for _ in found.steps():
+                self.stage, self.progress = found.stage, max(self.progress, 0.8 * found.progress)
+                yield
+            ticks = found.ticks
+            self.stage, self.progress = "Finding routes", max(self.progress, 0.85)
+            candidates = yield from _detect(found)
+            goal_ends = [found.goals.route_to(goal, found.routes) for goal in found.input.goals]
+            # A route has shown that the search trusted a move that cannot be made, so it is run again without.
+            if len(found.doubts) == doubts or found.spent >= 1:
+                break
+        report = Report(found.input.spawn, found.complete, ticks, reached_spots(found), walls(found))
+        if found.spent >= 1 and not found.complete:
+            why = "The audit was stopped" if found.is_stopped else "The budget ran out"
+            more = "" if found.is_stopped else ". A larger budget explores further"
+            report.warnings.append(f"{why} before the search ended{more}")
+        elif not found.complete:
+            report.warnings.append("Ground far below the level was too large to explore")
+        if (drop := found.input.spawn[2] - found.start.state.position[2]) > _HIGH_SPAWN:
             report.warnings.append(f"The spawn is {drop:,.0f} m above the ground, so every route begins with a fall")
+        if len(found.doubts) > doubts:
+            _leave_unchecked(
+                report, "No route was found to some of what the search reached, so findings may be missing"
+            )
         for name in found.bot.moveset.unusable:
             _leave_unchecked(report, f'The ability "{name}" declares no manoeuvres, so the audit could not use it')
-        candidates: list[tuple[FindingKind, CandidateFinding]] = []
-        for kind in KINDS.values():
-            own = []
-            for candidate in kind.detect(found):
-                own += [candidate] if candidate else []
-                yield
-            own.sort(key=lambda each: (each.node.jumps, each.node.ticks, each.position))
-            candidates += [(kind, each) for each in own]
 
-        self.stage = "Replaying routes"
+        self.stage, prover = "Replaying routes", Prover(found)
         for number, (kind, candidate) in enumerate(candidates):
             self.progress = 0.9 + 0.1 * number / len(candidates)
-            yield from self._add_finding(report, kind, candidate)
-        for goal in found.input.goals:
-            node = found.goals.reached.get(goal.name)
-            proof = (yield from prove(found, node)) if node else None
-            if node and not proof:
+            yield from _add_finding(report, prover, kind, candidate)
+        for goal, node in zip(found.input.goals, goal_ends, strict=True):
+            proof = (yield from prover.prove(node)) if node else None
+            if goal.name in found.goals.reached and not proof:
                 _note_failed_replay(report, f"goal {goal.name}")
             report.goals.append(GoalResult(goal, proof[0] if proof else None))
         report.warnings += [*found.input.missing, *found.input.warnings]
         report.level_is_whole = not found.input.missing
+        if report.complete:
+            self.cache.drop_unused()
         self.report, self.progress = report, 1.0
 
-    def _add_finding(self, report: Report, kind: FindingKind, candidate: CandidateFinding) -> Work:
-        node = candidate.node
-        proof = yield from prove(self.exploration, node)
-        if proof is None:
-            _note_failed_replay(report, f"{kind.title.lower()} at {point_text(candidate.position)}")
-            return
-        approach = candidate.approach or (node.state.position, node.commands[-1].heading if node.commands else 0.0)
-        report.findings.append(Finding(
-            kind.name, candidate.position, candidate.object, candidate.message, proof[0], candidate.extent, approach,
-            candidate.measured, candidate.limit, candidate.goal, proof[1], candidate.intended, candidate.further_jumps,
-        ))  # fmt: skip
+
+def _add_finding(report: Report, prover: Prover, kind: FindingKind, candidate: CandidateFinding) -> Work:
+    node = candidate.node
+    proof = yield from prover.prove(node)
+    if proof is None:
+        _note_failed_replay(report, f"{kind.title.lower()} at {point_text(candidate.position)}")
+        return
+    approach = candidate.approach or (node.state.position, node.commands[-1].heading if node.commands else 0.0)
+    report.findings.append(Finding(
+        kind.name, candidate.position, candidate.object, candidate.message, proof[0], candidate.extent, approach,
+        candidate.measured, candidate.limit, candidate.goal, proof[1], candidate.intended, candidate.further_jumps,
+    ))  # fmt: skip
+
+
+def _detect(found: Exploration) -> Generator[None, None, list[tuple[FindingKind, CandidateFinding]]]:
+    candidates = []
+    for kind in KINDS.values():
+        own = []
+        for candidate in kind.detect(found):
+            own += [candidate] if candidate else []
+            yield
+        own.sort(key=_ease)
+        candidates += [(kind, each) for each in own]
+    return candidates
+
+
+def _ease(candidate: CandidateFinding) -> tuple[int, int, Vec3]:
+    return candidate.node.jumps, candidate.node.ticks, candidate.position
 
 
 def _note_failed_replay(report: Report, what: str) -> None:

@@ -1,40 +1,138 @@
-"""Lists where the player stood, and how they got there."""
+"""Lists where the player stood, how they got there, and the walls around them."""
 
-from ..motion.motor.ground import Footing
-from ..motion.state import PlayerState
-from ..vectors import Vec3, dot
+from math import ceil, sqrt
+
+import numpy as np
+
+from ..arrays import Array
+from ..vectors import Vec3
 from .explore.exploration import Exploration
-from .explore.graph import CELL, Cell, cell_of
-from .report import Access, Spot
+from .explore.search import one_in_each_cell
+from .field import nodes as n
+from .field.nodes import DIRECTIONS
+from .nearness import CELL
+from .report import ACCESS, Spots
 
-_ACCESS: tuple[Access, ...] = ("walk", "crouch", "jump")  # By `MoveKind`.
-
-
-def reached_spots(found: Exploration) -> list[Spot]:
-    graph, move_kinds = found.graph, found.move_kinds
-    # Where the search was cut short, a way back may yet exist.
-    returning = graph.leading_to([0, *+found.search.unfinished])
-    spots = []
-    for place, node in enumerate(graph.places):
-        if footing := node.state.footing:
-            lip = _lip(found, node.state, footing)
-            # A player who is already sliding off a lip says nothing about the floor that it belongs to.
-            returns = place in returning or (lip and node.parent and node.parent.place in returning)
-            spots.append(
-                Spot(node.state.position, footing.normal, _ACCESS[move_kinds[place]] if returns else "one_way", lip)
-            )
-    heights: dict[Cell, list[float]] = {}
-    for spot in spots:
-        heights.setdefault(cell_of(spot.position), []).append(spot.position[2])
-    for state, place, move_kind in found.search.crossings.values():
-        known = heights.setdefault(cell_of(state.position), [])
-        if state.footing and all(abs(height - state.position[2]) > CELL for height in known):
-            known.append(state.position[2])
-            access = _ACCESS[max(move_kind, move_kinds[place])] if place in returning else "one_way"
-            spots.append(Spot(state.position, state.footing.normal, access, _lip(found, state, state.footing)))
-    return spots
+_ONE_WAY = list(ACCESS).index("one_way")  # The other indices are those of `MoveKind`.
+_MOST_OPEN_SPOTS = 1_000_000  # Beyond this, open ground is listed more sparsely.
 
 
-def _lip(found: Exploration, state: PlayerState, footing: Footing) -> Vec3 | None:
-    leans = dot(footing.normal, footing.contact.normal) < 0.98
-    return footing.contact.point if leans and found.walker.hangs(state) else None
+def reached_spots(found: Exploration) -> Spots:
+    field, graph, nodes = found.field, found.graph, found.graph.nodes()
+    is_open = field.has(nodes, n.OPEN)
+    detailed = nodes[~is_open]
+    # The lips and stair noses that the search passed over are stood on too.
+    sources, beside, _ = field.neighbours(detailed[~field.has(detailed, n.PLAIN)])
+    is_passed = (
+        field.flags[beside] & (n.STANDABLE | n.FITS | n.SLIM | n.GATE) == n.STANDABLE | n.FITS
+    ) & ~graph.reached[beside]
+    is_passed &= np.abs(field.level[beside] - field.level[sources]) <= found.bot.motor.ground.limit
+    sources, places = np.concatenate([detailed, sources[is_passed]]), np.concatenate([detailed, beside[is_passed]])
+    positions = field.positions(places)
+    is_exact = np.flatnonzero(np.isin(places, list(graph.exact)))
+    positions[is_exact] = [graph.exact[node] for node in places[is_exact].tolist()]
+    rim, margins = _margins(found, places)
+    is_margin = np.arange(len(places) + len(rim)) >= len(places)
+    sources, places, positions = (
+        np.append(sources, sources[rim]),
+        np.append(places, places[rim]),
+        np.vstack([positions, margins]),
+    )
+    hang = field.level[places] - positions[:, 2]
+    is_lip = (hang > 0.02) & (np.abs(field.nodes["slope"][places]).max(axis=1) < 0.2) & ~field.has(places, n.FIRM)
+    order = np.lexsort((graph.kind[sources], is_lip, is_margin))
+    middles = positions.copy()  # Heights are compared at each cell's middle, so that a slope counts once.
+    middles[:, 2] += (field.nodes["slope"][places] * (CELL / 2 - positions[:, :2] % CELL)).sum(axis=1)
+    kept = order[one_in_each_cell(middles[order])]
+    open_sources, open_positions, open_slopes = _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS)
+    return Spots(
+        np.concatenate([positions[kept], open_positions]),
+        np.concatenate([field.nodes["slope"][places[kept]], open_slopes]),
+        _access(found, np.concatenate([sources[kept], open_sources])),
+        np.concatenate([np.where(is_lip, field.level[places], np.nan)[kept], np.full(len(open_sources), np.nan)]),
+    )
+
+
+def spots_so_far(found: Exploration) -> Spots:
+    """A rougher list, which loads no tile."""
+    field, graph, nodes = found.field, found.graph, found.graph.nodes()
+    is_open = field.has(nodes, n.OPEN)
+    detailed = nodes[~is_open][one_in_each_cell(field.positions(nodes[~is_open]))]
+    sources, positions, slopes = _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS // 50)
+    return Spots(
+        np.concatenate([field.positions(detailed), positions]),
+        np.concatenate([field.nodes["slope"][detailed], slopes]),
+        graph.kind[np.concatenate([detailed, sources])],
+        np.full(len(detailed) + len(sources), np.nan),
+    )
+
+
+def _margins(found: Exploration, places: Array) -> tuple[Array, Array]:
+    """Places half way to a column that has no room or no floor, each with the index of the node that it is beside."""
+    field, profile = found.field, found.field.profile
+    indices = np.flatnonzero(~field.has(places, n.PLAIN | n.SLIM) & (field.body[places] >= 0))
+    nodes, half = places[indices], profile.spacing / 2 + 0.005
+    sag = (field.level[nodes] - field.feet[nodes]).clip(0, profile.radius)
+    overhang = np.sqrt(sag * (2 * profile.radius - sag)) + half
+    is_level = np.abs(field.nodes["slope"][nodes]).max(axis=1) < 0.2
+    owners, margins = [], []
+    for step in DIRECTIONS[::2]:
+        own, others = field.at(field.x[nodes] + step[0], field.y[nodes] + step[1])
+        rise, flags = field.level[others] - field.level[nodes[own]], field.flags[others]
+        is_by_wall = (flags & (n.SLIM | n.STANDABLE) == n.SLIM | n.STANDABLE) & (np.abs(rise) < profile.spacing)
+        is_drop = (flags & n.SLIM == 0) & (rise < -profile.radius) & (field.top[others] > field.feet[nodes[own]])
+        is_drop &= is_level[own] & (overhang[own] < profile.radius)
+        kept = is_by_wall | is_drop
+        own, points = own[kept], field.positions(nodes[own[kept]])
+        points[:, :2] += step * half
+        hanging = field.level[nodes[own]] - profile.radius + np.sqrt((profile.radius**2 - overhang[own] ** 2).clip(0))
+        points[:, 2] = np.where(is_drop[kept], hanging, points[:, 2] + rise[kept] / 2)
+        owners.append(indices[own])
+        margins.append(points)
+    return np.concatenate(owners), np.concatenate(margins)
+
+
+def walls(found: Exploration) -> list[tuple[Vec3, float]]:
+    """A point at the foot of each half metre of wall, and the heading that faces it."""
+    field, nodes = found.field, found.graph.nodes()
+    nodes = np.sort(nodes[~field.has(nodes, n.PLAIN)])
+    own, others, ways = field.neighbours(nodes)
+    is_free = (field.flags[others] & (n.FITS | n.SLIM) == n.FITS) & (field.top[others] > field.feet[own])
+    is_free &= field.feet[others] < field.feet[own] + found.bot.motor.ground.limit + field.profile.spacing
+    blocked = np.ones((len(nodes), 8))
+    blocked[np.searchsorted(nodes, own[is_free]), ways[is_free]] = 0
+    toward = blocked @ (DIRECTIONS / np.linalg.norm(DIRECTIONS, axis=1)[:, None])
+    size = np.linalg.norm(toward, axis=1)
+    nodes, toward = nodes[size > 1.5], toward[size > 1.5] / size[size > 1.5, None]
+    points = field.positions(nodes)
+    points[:, :2] += toward * (field.profile.radius + field.profile.spacing / 2)
+    kept, headings = one_in_each_cell(points), np.degrees(np.arctan2(-toward[:, 0], toward[:, 1])).round(1)
+    return [
+        ((x, y, z), heading) for (x, y, z), heading in zip(points[kept].tolist(), headings[kept].tolist(), strict=True)
+    ]
+
+
+def _access(found: Exploration, nodes: Array) -> Array:
+    graph = found.graph
+    if found.complete:
+        is_one_way = ~np.isin(graph.region[nodes], list(graph.leading_to([0])))
+    else:  # Elsewhere a way back may yet be found.
+        shut = [region for group in found.escapes.exhausted for region in group]
+        is_one_way = np.isin(graph.region[nodes], [*shut, *(graph.region[each.landing] for each in found.backdrops)])
+    return np.where(is_one_way, _ONE_WAY, graph.kind[nodes]).astype(np.uint8)
+
+
+def _open_ground(found: Exploration, nodes: Array, most: int) -> tuple[Array, Array, Array]:
+    """Places over whole tiles: the node of each, its position and the slope there."""
+    geometry = found.field.geometry
+    side = round(geometry.tile_size / CELL)
+    side = max(1, side // max(1, ceil(sqrt(len(nodes) * side**2 / most))))
+    line = (np.arange(side) + 0.5) * geometry.tile_size / side
+    offsets = np.column_stack([line.repeat(side), np.tile(line, side)])
+    positions, slopes = np.empty((len(nodes), side**2, 3)), np.empty((len(nodes), side**2, 2), np.float32)
+    tiles = [geometry.tile_of(x, y) for x, y, _ in found.field.positions(nodes).tolist()]
+    for index in sorted(range(len(nodes)), key=lambda each: (tiles[each][0] // 8, tiles[each][1])):
+        points = offsets + np.multiply(tiles[index], geometry.tile_size)
+        heights, normals, _ = geometry.patch(tiles[index]).surface(points)
+        positions[index], slopes[index] = np.column_stack([points, heights]), -normals[:, :2] / normals[:, 2:]
+    return nodes.repeat(side**2), positions.reshape(-1, 3), slopes.reshape(-1, 2)

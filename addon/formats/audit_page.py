@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from ..audit.checks import TITLES
 from ..audit.compare import Side
-from ..audit.explore.graph import CELL, cell_of
+from ..audit.nearness import CELL, cell_of
 from ..audit.report import ACCESS, COMPARED_COLOURS, Finding, Report, Spot
 from ..vectors import Vec3, point_text, to_world
 from .audit_page_style import SCRIPT, STYLE

@@ -6,9 +6,9 @@ import pytest
 
 from footfall.addon.audit.compare import Job
 from footfall.addon.audit.explore import bot
-from footfall.addon.audit.explore.graph import cell_of
 from footfall.addon.audit.input import Budget, Goal, IntendedBox
 from footfall.addon.audit.intent import Known, is_among
+from footfall.addon.audit.nearness import cell_of
 from footfall.addon.audit.run import Audit
 from footfall.addon.audit.watching import watchable
 from footfall.addon.errors import InputError
@@ -143,11 +143,11 @@ def test_an_intended_volume_excuses_only_what_is_in_it():
     assert is_among(near, [Known.of(near)]) and not is_among(near, [Known.of(far)])
 
 
-def test_a_budget_ends_a_huge_plane_the_same_way_each_time():
+def test_a_budget_ends_a_huge_plane_the_same_way_each_time_with_its_edge_found():
     yard = Yard(15)
-    yard.parts = {"Plane": ground(-1000, -1000, 1000, 1000)}
+    yard.parts = {"Plane": ground(-300, -300, 300, 300)}
     first, second = (yard.audit(budget=Budget(5000)) for _ in range(2))
-    assert first == second and not first.complete and not first.findings
+    assert first == second and not first.complete and set(kinds(first)) == {"fall"}
     assert 4000 < first.ticks < 5500 and {spot.access for spot in first.reached} == {"walk"}
 
 

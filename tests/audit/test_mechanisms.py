@@ -7,10 +7,13 @@ import pytest
 
 from footfall.addon import api
 from footfall.addon.audit.explore.escapes import Escapes
-from footfall.addon.audit.explore.holes import Holes
-from footfall.addon.audit.explore.jumper import Jumper
-from footfall.addon.audit.explore.walker import Walker
-from footfall.addon.audit.explore.windows import Windows
+from footfall.addon.audit.explore.flights import Flights
+from footfall.addon.audit.explore.graph import Graph
+from footfall.addon.audit.explore.leaps import Leaps
+from footfall.addon.audit.explore.probes import Probes
+from footfall.addon.audit.explore.trials import Trials
+from footfall.addon.audit.explore.wave import Wave
+from footfall.addon.audit.input import Budget
 from footfall.addon.audit.run import Audit
 from footfall.addon.motion.volumes.kill import KillVolumes
 from footfall.addon.settings import Settings
@@ -62,6 +65,18 @@ def tight_doorway():
     return "gap_too_narrow" in kinds(planted(levels.doorway, 0).audit())
 
 
+def narrow_doorway():
+    yard = Yard(13, Settings(use_jump=False), goal=(0, 2.5, 0))
+    yard.add("Door", block((-HALF, 0, 0), (-0.32, 0.6, 5)), block((0.32, 0, 0), (HALF, 0.6, 5)))
+    report = yard.audit()
+    return kinds(report) == [] and {spot.access for spot in report.reached} == {"walk"}
+
+
+def pit_for_a_ball():
+    """A player with no straight side and no steps gets out in a way that no aimed leap takes."""
+    return kinds(planted(levels.pit, 7, faulty=False, use_auto_stepping=False, capsule_height=0).audit()) == []
+
+
 def beam():
     yard = Yard(1, Settings(use_jump=False), far=9.0, goal=(0, 8, 0))
     yard.add("Beyond", block((0.3, 0, -0.2), (0.36, 7, 0)), ground(-HALF, 7, HALF, 9))
@@ -70,35 +85,60 @@ def beam():
 
 def tight_hole():
     yard = Yard(2, Settings(use_jump=False))
-    levels.floor_around(yard, -0.47, 1, 0.47, 1.94)
+    levels.floor_around(yard, -0.33, 1, 0.33, 1.66)
     return kinds(yard.audit()) == ["fall"]
 
 
 def snug_hole():
-    return kinds(levels.snug_hole(34, 0.02, use_jump=False).audit()) == ["fall"]
+    return kinds(levels.snug_hole(46, 0.02, 16, use_jump=False).audit()) == ["fall"]
 
 
-def window():
-    return kinds(levels.window(3, 1.3, 0.66, 1.2, 0).audit()) == ["fall"]
+def low_window():
+    return kinds(levels.window(1, 0.2, 0.8, 1.1, 0).audit()) == ["fall"]
+
+
+def pit_with_a_low_side():
+    """The pit is dropped into before its way out is known. Its open end means that it is no trap."""
+    yard = Yard(0)
+    del yard.parts["End"]
+    yard.add("Beyond", ground(-HALF, 0, HALF, FAR, -1.85), sheet((-HALF, 0), (HALF, 0), high=0))
+    report = yard.audit()
+    return kinds(report) == ["fall"] and "one_way" not in {spot.access for spot in report.reached}
+
+
+def roofed_field():
+    """A short run cannot fill it in, and still finds its open edge and the goal."""
+    yard = Yard(0, goal=(0, 55, 0))
+    yard.parts = {"Field": ground(-60, -60, 60, 60), "Roof": ground(-60, -60, 60, 60, 9)}
+    report = yard.audit(budget=Budget(6000))
+    return not report.complete and set(kinds(report)) == {"fall"}
+
+
+def nothing(*_, **__):
+    return iter(())
 
 
 @pytest.mark.parametrize(
-    ("is_right", "owner", "mechanism"),
+    ("is_right", "owner", "mechanism", "stub"),
     [
-        (tower, Walker, "_jump_off"),
-        (notch, Walker, "_jump_over"),
-        (laser_over_a_pit, Escapes, "_blind_moves"),
-        (floating_platform, Jumper, "_jump_into"),
-        (tight_doorway, Walker, "_enter"),
-        (beam, Walker, "_follow_beam"),
-        (tight_hole, Walker, "_go_over"),
-        (snug_hole, Holes, "_drop_in"),
-        (window, Windows, "_go_through"),
+        (tower, Leaps, "_play", nothing),
+        (notch, Leaps, "explore", nothing),
+        (laser_over_a_pit, Escapes, "escape", lambda self, group, _: iter(self.exhausted.add(group) or ())),
+        (floating_platform, Leaps, "explore", nothing),
+        (tight_doorway, Probes, "_stop", nothing),
+        (narrow_doorway, Probes, "explore", nothing),
+        (beam, Graph, "flood", nothing),
+        (pit_for_a_ball, Escapes, "_blind_moves", nothing),
+        (tight_hole, Wave, "_squeeze", lambda _, front: front[:0]),
+        (snug_hole, Trials, "middle_of_hole", lambda _, inside: inside),
+        (low_window, Flights, "second_move", lambda *_: None),
+        (pit_with_a_low_side, Leaps, "escape", nothing),
+        (roofed_field, Graph, "head_for", nothing),
     ],
 )
-def test_the_result_needs_its_mechanism(is_right, owner, mechanism, monkeypatch):
+def test_the_result_needs_its_mechanism(is_right, owner, mechanism, stub, monkeypatch):
     assert is_right()
-    monkeypatch.setattr(owner, mechanism, lambda *_: iter(()))
+    monkeypatch.setattr(owner, mechanism, stub)
     assert not is_right(), "this level no longer tests its mechanism"
 
 

@@ -20,9 +20,8 @@ import bpy
 import numpy as np
 
 import footfall
-from footfall.addon.audit.explore.graph import CELL, cell_of
 from footfall.addon.audit.input import AuditInput, Budget
-from footfall.addon.audit.nearness import Nearby
+from footfall.addon.audit.nearness import CELL, Nearby, cell_of
 from footfall.addon.audit.run import Audit
 from footfall.addon.blender.level.reader import read_level
 from footfall.addon.blender.level_files import open_level

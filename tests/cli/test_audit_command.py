@@ -73,7 +73,7 @@ def test_a_marked_finding_passes(folder):
     assert footfall("audit holed.blend") == 0
 
 
-@pytest.mark.parametrize("budget", ["200", "0.001s"])
+@pytest.mark.parametrize("budget", ["20", "0.001s"])
 def test_a_budget_gives_a_partial_report(folder, budget):
     footfall(f"audit sound.blend --budget {budget} --report r.json")
     assert json.loads((folder / "r.json").read_text())["complete"] is False

@@ -3,18 +3,23 @@
 from collections.abc import Iterator
 from math import dist, hypot
 
+import numpy as np
+
 from ...motion.blockage import find_blockage
 from ...vectors import UP, add_scaled, scaled, subtract
+from ..explore.bot import Rollout, SearchNode
 from ..explore.exploration import Exploration
-from ..explore.graph import CELL, SearchNode
 from ..input import Goal
+from ..nearness import CELL
 from .check import CandidateFinding, FindingKind
 
 
 def _detect(found: Exploration) -> Iterator[CandidateFinding]:
     for goal in found.input.goals:
         if goal.name not in found.goals.reached:
-            node, name, obstacle = _nearest_approach(found, goal)
+            nodes = found.graph.nodes()
+            nearest = nodes.item(np.linalg.norm(found.field.positions(nodes) - goal.position, axis=1).argmin())
+            node, name, obstacle = _nearest_approach(found, found.routes.to(nearest) or found.start, goal)
             position = node.state.position
             distance = dist(position, goal.position)
             message = f"{goal.name} was not reached{'' if found.complete else ' before the budget ran out'}. "
@@ -25,10 +30,9 @@ def _detect(found: Exploration) -> Iterator[CandidateFinding]:
             )  # fmt: skip
 
 
-def _nearest_approach(found: Exploration, goal: Goal) -> tuple[SearchNode, str, str]:
+def _nearest_approach(found: Exploration, origin: SearchNode, goal: Goal) -> tuple[SearchNode, str, str]:
     """With the name of what is in the way, and a sentence about it."""
-    origin = min(found.search.graph.places, key=lambda node: dist(node.state.position, goal.position))
-    rollout = found.search.rollout(origin)
+    rollout = Rollout(found.bot, origin)
     x, y, z = origin.state.position
     dx, dy, rise = goal.position[0] - x, goal.position[1] - y, goal.position[2] - z
     share = min(1.0, 4 * CELL / max(hypot(dx, dy), 1e-9))

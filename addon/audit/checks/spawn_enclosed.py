@@ -1,13 +1,12 @@
 """A spawn that is inside a solid, or from which the player cannot get anywhere."""
 
 from collections.abc import Iterator
-from itertools import combinations
-from math import dist
+
+import numpy as np
 
 from ...arrays import Array
 from ...vectors import UP, Vec3, add_scaled
 from ..explore.exploration import Exploration
-from ..nearness import area_of, span_of
 from ..shells import Bounds, Shell, shells_of
 from .check import CandidateFinding, FindingKind
 
@@ -19,15 +18,16 @@ _OVERHANG = 0.5  # How far the rest of the level must reach past a shell to be o
 
 
 def _detect(found: Exploration) -> Iterator[CandidateFinding]:
-    places = [node.state.position for node in found.graph.places]
+    places = found.field.positions(found.graph.nodes())
+    places[0] = found.start.state.position
     if cause := _in_solid(found, places) or _motionless(found) or _shut_in(found, places):
-        (name, message), start, spawn = cause, found.graph.places[0], found.input.spawn
+        (name, message), start, spawn = cause, found.start, found.input.spawn
         yield CandidateFinding(
             start, start.state.position, name, message, [spawn], intended=found.input.is_intended(spawn)
         )
 
 
-def _in_solid(found: Exploration, places: list[Vec3]) -> tuple[str, str] | None:
+def _in_solid(found: Exploration, places: Array) -> tuple[str, str] | None:
     capsule, lift = found.bot.motor.capsule, min(_SUNK, found.bot.reach.lowest_height / 2)
     point = add_scaled(found.input.spawn, UP, lift)
     solids = [body for body in capsule.world.bodies if body.is_on(capsule.mask, capsule.excluded)]
@@ -37,24 +37,27 @@ def _in_solid(found: Exploration, places: list[Vec3]) -> tuple[str, str] | None:
         shells = shells_of(body)
         for shell in (each for each in shells if _holds(each.bounds, point) and each.holds(point)):
             message = f"The spawn is inside {body.label}"
-            if not shell.holds(add_scaled(places[0], UP, lift)):
+            if not shell.holds(add_scaled(found.start.state.position, UP, lift)):
                 return body.label, f"{message}. Footfall moves the player out, which an engine may not"
             others = [each.bounds for each in solids if each is not body]
             others += [each.bounds for each in shells if each is not shell]
-            if _is_sealed(found, shell, places) and not _is_room(found, shell, places, others):
+            if _is_sealed(found, shell, places) and not _is_room(found, shell, others):
                 return body.label, f"{message}, and the player cannot get out"
     return None
 
 
-def _is_sealed(found: Exploration, shell: Shell, places: list[Vec3]) -> bool:
-    return found.complete and not found.search.falls and all(_holds(shell.bounds, each, _SUNK) for each in places)
+def _is_sealed(found: Exploration, shell: Shell, places: Array) -> bool:
+    return found.complete and not found.graph.falls and _holds(shell.bounds, places, _SUNK)
 
 
-def _is_room(found: Exploration, shell: Shell, places: list[Vec3], others: list[Bounds]) -> bool:
+def _is_room(found: Exploration, shell: Shell, others: list[Bounds]) -> bool:
     """A cube with its faces left outward is a solid by its shape. What tells a room is where the level is."""
     if found.goals.reached:
         return True
-    if not shell.has_underside(add_scaled(places[0], UP, 0.1)) and area_of(places) > _LARGEST_BOTTOMLESS:
+    if (
+        not shell.has_underside(add_scaled(found.start.state.position, UP, 0.1))
+        and found.graph.area > _LARGEST_BOTTOMLESS
+    ):
         return True
     inside = [all(_holds(shell.bounds, corner, _OVERHANG) for corner in bounds) for bounds in others]
     furniture = (low + high for (low, high), within in zip(others, inside, strict=True) if within)
@@ -73,14 +76,14 @@ def _motionless(found: Exploration) -> tuple[str, str] | None:
     )
 
 
-def _shut_in(found: Exploration, places: list[Vec3]) -> tuple[str, str] | None:
+def _shut_in(found: Exploration, places: Array) -> tuple[str, str] | None:
     """Where a move ends in a respawn, the player is on an island and not in a closet."""
-    if not found.complete or found.graph.fatal or span_of(places) > 2 * _CLOSET:
+    if not found.complete or found.graph.fatal or np.ptp(places[:, :2], axis=0).max() > _CLOSET:
         return None
-    longest = max((dist(one[:2], other[:2]) for one, other in combinations(places, 2)), default=0.0)
+    longest = np.linalg.norm(places[:, None, :2] - places[:, :2], axis=2).max()
     if longest > _CLOSET or (found.input.goals and len(found.goals.reached) == len(found.input.goals)):
         return None
-    motor, state = found.bot.motor, found.graph.places[0].state
+    motor, state = found.bot.motor, found.start.state
     around = motor.capsule.contacts(state.position, state.height, _CLOSET)
     name = next((each.triangle.body.label for each in around if abs(each.normal[2]) < motor.ground.walkable), "")
     by = f" by {name}" if name else ""

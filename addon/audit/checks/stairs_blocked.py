@@ -1,15 +1,22 @@
 """A flight of stairs whose steps are too high for the player, by however much."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
-from math import dist, hypot
+from math import ceil, dist, hypot
 from typing import NamedTuple
 
+import numpy as np
+
+from ...arrays import Array
 from ...collision import Capsule
-from ...vectors import DOWN, UP, Vec3, add_scaled, to_world
+from ...vectors import DOWN, UP, Vec3, add_scaled
+from ..explore.bot import Rollout
 from ..explore.exploration import Exploration
-from ..explore.walker import Stop
-from ..nearness import Nearby, middle_of
+from ..explore.search import one_in_each_cell
+from ..field import nodes as n
+from ..field.nodes import DIRECTIONS
+from ..nearness import CELL, Nearby, middle_of
 from .check import CandidateFinding, FindingKind
 
 _FEWEST_STEPS, _MOST_STEPS = 3, 100
@@ -21,6 +28,8 @@ _FLAT = 0.95  # The least Z of a tread's normal.
 _STRIDE = 0.04  # Between the rays that feel for the next step.
 _BEVEL = 0.08  # A tread is measured this far behind its nose.
 _SAME_FLIGHT = 1.2  # Metres along one tread.
+_AXES = np.arange(0, 8, 2)
+_AHEAD = {0: (1.0, 0.0), 2: (0.0, 1.0), 4: (-1.0, 0.0), 6: (0.0, -1.0)}
 
 
 class _Step(NamedTuple):
@@ -31,32 +40,53 @@ class _Step(NamedTuple):
 
 
 class _Flight(NamedTuple):
-    stop: Stop
+    start: int  # The node before it.
     steps: list[_Step]
 
 
 def _detect(found: Exploration) -> Iterator[CandidateFinding | None]:
-    motor, flights = found.bot.motor, []
-    for stop in found.walker.stops:
-        steps = _steps_from(motor.capsule, stop)
-        if len(steps) >= _FEWEST_STEPS and steps[0].rise > motor.ground.limit:
-            flights.append(_Flight(stop, steps))
+    flights = []
+    for start, way in _risers(found):
+        x, y, _ = found.field.position(start)
+        floor, ahead = (x, y, found.field.level.item(start)), (*_AHEAD[way], 0.0)
+        steps_from = partial(_steps_from, found.bot.motor.capsule, floor, ahead, found.bot.motor.ground.limit)
+        if found.trials.finds("stairs", (*floor, way), _FEWEST_STEPS * _DEEPEST_TREAD, steps_from):
+            flights.append(_Flight(start, steps_from()))
         yield None
     for views in _grouped(flights):
         yield _candidate(found, views)
 
 
-def _steps_from(capsule: Capsule, stop: Stop) -> list[_Step]:
-    """The regular steps that lead up from what stopped the player."""
-    ahead, feet = (*to_world(0.0, 1.0, stop.heading), 0.0), stop.node.state.position
-    before = add_scaled(stop.point, ahead, -_BEVEL)
-    floor = capsule.ray(before, DOWN, before[2] - feet[2] + _HIGHEST_RISE)
+def _risers(found: Exploration) -> list[tuple[int, int]]:
+    """Nodes and directions in which a level tread is too high to step onto, and a higher one lies behind it."""
+    field, nodes = found.field, found.graph.nodes()
+    nodes = nodes[~field.has(nodes, n.PLAIN) & field.has(nodes, n.FIRM)]
+
+    def is_tread(each: Array, below: Array, least: float) -> Array:
+        rise, slope = field.level[each] - field.level[below], np.abs(field.nodes["slope"][each]).max(axis=1)
+        return np.asarray(field.has(each, n.STANDABLE) & (slope < 0.33) & (rise > least) & (rise <= _HIGHEST_RISE))
+
+    starts, treads, ways = field.neighbours(nodes, _AXES)
+    kept = is_tread(treads, starts, max(found.bot.motor.ground.limit, _LOWEST_RISE))
+    kept &= (field.top[starts] > field.feet[treads] - 1) & (field.nodes["plane"][starts] > field.level[starts] - 0.02)
+    starts, treads, ways = starts[kept], treads[kept], ways[kept]
+    leads_on = np.zeros(len(starts), bool)
+    for columns in range(1, ceil(_DEEPEST_TREAD / field.profile.spacing) + 1):
+        own, beyond = field.at(*(np.array([field.x[treads], field.y[treads]]) + DIRECTIONS[ways].T * columns))
+        leads_on[own[is_tread(beyond, treads[own], _LOWEST_RISE)]] = True
+    starts, ways = starts[leads_on], ways[leads_on]
+    kept = one_in_each_cell(field.positions(starts) + np.outer(ways, (0, 0, 1e4)), 2 * CELL)
+    return list(zip(starts[kept].tolist(), ways[kept].tolist(), strict=True))
+
+
+def _steps_from(capsule: Capsule, floor: Vec3, ahead: Vec3, limit: float) -> list[_Step]:
+    """The regular steps that lead up from here, if they make a flight whose first is too high."""
     steps: list[_Step] = []
-    step = floor and _next_step(capsule, floor.point, ahead)
+    step = _next_step(capsule, floor, ahead)
     while step and len(steps) < _MOST_STEPS and _continues(steps, step):
         steps.append(step)
         step = _next_step(capsule, step.tread, step.ahead)
-    return steps
+    return steps if len(steps) >= _FEWEST_STEPS and steps[0].rise > limit else []
 
 
 def _next_step(capsule: Capsule, start: Vec3, ahead: Vec3) -> _Step | None:
@@ -105,18 +135,23 @@ def _grouped(flights: list[_Flight]) -> list[list[_Flight]]:
     return [[flights[number] for number in sorted(group)] for group in groups]
 
 
-def _candidate(found: Exploration, views: list[_Flight]) -> CandidateFinding:
+def _candidate(found: Exploration, views: list[_Flight]) -> CandidateFinding | None:
     foot = min(view.steps[0].tread[2] for view in views)
     lowest = [view for view in views if view.steps[0].tread[2] < foot + _LOWEST_RISE]
-    stop, steps = lowest[middle_of([view.stop.point for view in lowest])]
-    rise, limit, position = steps[0].rise, found.input.settings.step_limit, stop.node.state.position
+    start, steps = lowest[middle_of([view.steps[0].tread for view in lowest])]
+    if (before := found.routes.to(start)) is None:
+        return None
+    rollout = Rollout(found.bot, before)
+    rollout.walk_to(*steps[0].tread[:2], 0.5)
+    end = before if rollout.left_the_ground else rollout.node()
+    rise, limit, position = steps[0].rise, found.input.settings.step_limit, end.state.position
     digits = 2 if rise - limit >= 0.0095 else 3
     message = (
         f"The stairs on {steps[0].object} cannot be walked up: step {rise:.{digits}f} m, limit {limit:.{digits}f} m"
     )
     extent = [step.tread for view in lowest for step in view.steps]
     return CandidateFinding(
-        stop.node, position, steps[0].object, message, extent, rise, limit, intended=found.input.is_intended(position)
+        end, position, steps[0].object, message, extent, rise, limit, intended=found.input.is_intended(position)
     )
 
 

@@ -1,26 +1,60 @@
 """Plays the controller from a saved state, with no input that a player with a gamepad could not give."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
 from math import dist, hypot, inf, sqrt
 
 from ...ballistics import flight_time
+from ...motion.abilities.ability import Reach
 from ...motion.abilities.moveset import Leap, Moveset
 from ...motion.events import Respawned, Tick
+from ...motion.route import Route, RouteStep
 from ...motion.simulation import Simulation
+from ...motion.spawning import spawn
 from ...motion.state import Command, PlayerState
 from ...motion.step import step
 from ...motion.volumes.links import TRANSIT, Links
 from ...vectors import Vec3, bearing, to_world
-from .graph import SearchNode, cell_of
 
 CAREFUL = 0.3  # Of the usual pace: slow enough to stop on a ledge's lip.
 _STOPPING_DISTANCE = 0.2  # The usual pace is held down so that a player on ice can still turn within a cell.
 _LONGEST_STRIDE = 0.1  # For one tick.
 _LONGEST_FLIGHT = 60.0  # Seconds.
-_HOP = 0.1  # Seconds.
+_EXACT = 0.002
 _STEERING_TICKS = 4
 _DIVE_SECONDS = 1 / 6  # Long enough to get low, and too short to slow to a crouch.
-_EXACT = 0.002
 _AT_REST = 0.25  # m/s
+
+
+@dataclass(slots=True, eq=False)
+class SearchNode:
+    """An exact state, and the input that leads to it from an earlier one."""
+
+    last: Tick
+    parent: "SearchNode | None" = None
+    commands: Sequence[Command] = ()
+    ticks: int = 0  # Since the spawn.
+    jumps: int = 0
+
+    @property
+    def state(self) -> PlayerState:
+        return self.last.state
+
+    def parts(self) -> "list[SearchNode]":
+        """From the spawn to this one."""
+        parts = [self]
+        while parent := parts[-1].parent:
+            parts.append(parent)
+        return parts[::-1]
+
+    def route(self, spawn: Vec3) -> Route:
+        route = Route(spawn)
+        for command, ticks in groupby(command for part in self.parts() for command in part.commands):
+            count = sum(1 for _ in ticks)
+            for each in [RouteStep(1, command)] * count if command.jump else [RouteStep(count, command)]:
+                route.record(each)
+        return route
 
 
 def is_jump(command: Command, tick: Tick) -> bool:
@@ -31,7 +65,8 @@ def is_jump(command: Command, tick: Tick) -> bool:
 class Bot:
     """What all rollouts share: the simulation, what the player can do, and a count of the ticks."""
 
-    def __init__(self, sim: Simulation) -> None:
+    def __init__(self, sim: Simulation, position: Vec3) -> None:
+        self.spawn = spawn(sim.motor, position)
         self.sim, self.motor, self.settings = sim, sim.motor, sim.settings
         self.moveset = Moveset(sim.settings, sim.abilities)
         self.reach, self.can_duck = self.moveset.reach, self.moveset.can("duck")
@@ -48,6 +83,11 @@ class Bot:
         settings = self.settings
         return max(settings.crouch_speed if crouched else self.reach.speed if fast else settings.walk_speed, 0.1)
 
+    def standing_jump_distance(self, reach: Reach, rise: float) -> float:
+        """How far a jump from rest surely carries."""
+        seconds = reach.air_time(rise)
+        return 0.8 * min(self.settings.air_acceleration * seconds**2 / 2, reach.speed * seconds * 0.7)
+
 
 class Rollout:
     """The ticks played from one node. Once the player has respawned, every further move does nothing."""
@@ -57,6 +97,8 @@ class Rollout:
         self.last, self.state = origin.last, origin.state
         self.commands: list[Command] = []
         self.ticks: list[Tick] = []
+        self.missed_below = -inf  # A flight that sinks lower is not worth playing on.
+        self.visited: list[Vec3] = []  # Also on the ticks that were taken back.
 
     @property
     def states(self) -> list[PlayerState]:
@@ -75,9 +117,7 @@ class Rollout:
         origin, commands = self.origin, self.commands[:count]
         last = self.ticks[len(commands) - 1] if commands else origin.last
         jumps = sum(map(is_jump, commands, self.ticks))
-        return SearchNode(
-            last, origin, tuple(commands), origin.ticks + len(commands), origin.jumps + jumps, origin.place
-        )
+        return SearchNode(last, origin, tuple(commands), origin.ticks + len(commands), origin.jumps + jumps)
 
     def play(self, command: Command) -> PlayerState:
         if self.last.respawn is None:
@@ -86,6 +126,7 @@ class Rollout:
             self.state = self.last.state
             self.commands.append(command)
             self.ticks.append(self.last)
+            self.visited.append(self.state.position)
         return self.state
 
     def rewind(self, count: int) -> None:
@@ -105,11 +146,8 @@ class Rollout:
         command = perform("sprint" if fast else "walk", command, self.last)
         return perform("duck", command, self.last) if crouch else command
 
-    def walk_to(self, x: float, y: float, pace: float = 1.0, crouch: bool = False, thorough: bool = True) -> bool:
-        """True on drawing level with the point.
-
-        A walk that is not `thorough` follows a wall only to the next cell, and breaks off a long drop.
-        """
+    def walk_to(self, x: float, y: float, pace: float = 1.0, crouch: bool = False, aim: Vec3 | None = None) -> bool:
+        """True on drawing level with the point. A player who leaves the ground steers at `aim`."""
         bot, state = self._bot, self.state
         dx, dy = x - state.position[0], y - state.position[1]
         distance, dt = hypot(dx, dy), bot.motor.dt
@@ -119,11 +157,10 @@ class Rollout:
         speed = min(full, pace * min(bot.usual_speed, bot.speed(False)))
         seconds = 2 * distance / speed + 2 * speed / bot.acceleration + crouch * bot.settings.crouch_transition_time
         command, stalled = self._command(bearing(dx, dy), speed / full, crouch=crouch), 0
-        home = cell_of(state.position)
         for tick in range(1, int(seconds / dt) + 4):
             before, state = self.last, self.play(command)
             if state.footing is None or self.last.respawn:
-                self.land(command, patience=_LONGEST_FLIGHT if thorough else _HOP)
+                self.land(command, aim)
                 return False
             to_x, to_y = x - state.position[0], y - state.position[1]
             left = (to_x * dx + to_y * dy) / distance
@@ -133,7 +170,7 @@ class Rollout:
                 moved = dist(before.state.position, state.position)
                 stuck = moved < 0.02 * speed * dt and before.state.height == state.height
                 stalled = stalled + 1 if stuck else 0
-                if stalled == 2 or (not thorough and before.blocker and cell_of(state.position) != home):
+                if stalled == 2:
                     break
             elif tick % _STEERING_TICKS == 0 and left > 0.1:
                 heading = bearing(to_x, to_y)
@@ -141,18 +178,34 @@ class Rollout:
                     command = command._replace(heading=heading)
         return False
 
+    def run_toward(self, x: float, y: float) -> None:
+        """At top speed, until there is just room to slow to the usual pace."""
+        bot, speed = self._bot, self._bot.speed(False, fast=True)
+        room = (speed**2 - bot.usual_speed**2) / (2 * bot.acceleration) + _STOPPING_DISTANCE + 2 * speed * bot.motor.dt
+        command, nearest = None, inf
+        while self.state.footing and not self.last.respawn:
+            dx, dy = x - self.state.position[0], y - self.state.position[1]
+            if not max(room, 1.0) < (left := hypot(dx, dy)) < nearest + _STOPPING_DISTANCE or (
+                command and self.last.blocker
+            ):
+                return
+            nearest, heading = min(left, nearest - _EXACT), bearing(dx, dy)
+            if command is None or abs((heading - command.heading + 180) % 360 - 180) > 2:
+                command = self._command(heading, 1.0, fast=True)
+            self.play(command)
+
     def walk_along(self, heading: float, distance: float, pace: float = 1.0, crouch: bool = False) -> bool:
         dx, dy = to_world(0.0, distance, heading)
         return self.walk_to(self.state.position[0] + dx, self.state.position[1] + dy, pace, crouch)
 
-    def stand_at(self, x: float, y: float) -> bool:
+    def stand_at(self, x: float, y: float, crouch: bool = False, aim: Vec3 | None = None) -> bool:
         """Creeps to within millimetres of a point. False if something is in the way, or the ground gives out."""
         bot, dt = self._bot, self._bot.motor.dt
         nearest, stalled = inf, 0
         while stalled < bot.settings.player_fps / 2 and self.last.respawn is None:
             if self.state.footing is None:
                 left_at = self.state.position[2]
-                self.land(self._command(self.heading, 0.0))
+                self.land(self._command(self.heading, 0.0, crouch=crouch), aim)
                 # In a snug hole the round foot slips from one side of the rim to the other.
                 if self.state.footing is None or left_at - self.state.position[2] > bot.settings.capsule_radius:
                     return False
@@ -162,8 +215,8 @@ class Rollout:
                 return True
             nearest, stalled = (left, 0) if left < nearest - _EXACT / 4 else (nearest, stalled + 1)
             speed = min(bot.usual_speed, sqrt(bot.acceleration * left) / 2, left / (3 * dt))
-            push = max(0.001, speed / bot.speed(self.state.crouched))
-            self.play(self._command(bearing(dx, dy), push))
+            push = max(0.001, speed / bot.speed(crouch or self.state.crouched))
+            self.play(self._command(bearing(dx, dy), push, crouch=crouch))
         return False
 
     def stop(self) -> None:
@@ -193,17 +246,20 @@ class Rollout:
         target: Vec3 | None = None,
         wait: bool = False,
         to_the_end: bool = False,
-        patience: float = _LONGEST_FLIGHT,
         leap: Leap | None = None,
+        via: Vec3 | None = None,
+        patience: float = _LONGEST_FLIGHT,
     ) -> None:
         """Flies until the player rests, respawns or hangs wedged. With `wait`, they rise before they steer.
 
         A fall past everything counts as a respawn at once, unless it is played `to_the_end`, as a route's must be.
         """
         bot, fps = self._bot, self._bot.settings.player_fps
-        flown, anchor = 0, self.state.position
+        flown, start, anchor = 0, self.state.last_stood, self.state.position
         while self.last.respawn is None and (flown < patience * fps or TRANSIT.get(self.state)):
             state = self.state
+            if state.position[2] < self.missed_below:
+                return
             if state.footing:
                 self.stop()
                 if self.state.footing:
@@ -213,7 +269,8 @@ class Rollout:
             if state.mode == "link":
                 command, target, flown = command._replace(move=(0.0, 0.0)), None, 0
             elif target and flown % _STEERING_TICKS == 0:
-                command = self._steer(command, target, wait)
+                via = via if via and not _has_passed(state, start, via) else None
+                command = self._steer(command, _just_past(start, via) if via else target, wait)
             state = self.play(leap.control(command, self.last) if leap else command)
             if state.position[2] < bot.point_of_no_return and not to_the_end:
                 self.last = self.ticks[-1] = Tick(state, [Respawned("fall", state.last_stood)])
@@ -258,16 +315,27 @@ class Rollout:
         self._take_off(self._command(heading, 1.0, fast))
         self.land(self._command(heading, 1.0, fast, tuck), leap=leap)
 
-    def jump_to(self, target: Vec3, leap: Leap, tuck: bool = False, wait: bool = False) -> None:
-        heading = bearing(target[0] - self.state.position[0], target[1] - self.state.position[1])
+    def jump_to(
+        self, target: Vec3, leap: Leap, tuck: bool = False, wait: bool = False, via: Vec3 | None = None
+    ) -> None:
+        first = via or target
+        heading = bearing(first[0] - self.state.position[0], first[1] - self.state.position[1])
         self._take_off(self._command(heading, 0.0 if wait and self._bot.can_jump else 1.0, fast=True))
-        self.land(self._command(heading, 1.0, True, tuck), target, wait, leap=leap)
+        self.land(self._command(heading, 1.0, True, tuck), target, wait, leap=leap, via=via)
+
+    def run_off(self, target: Vec3, leap: Leap, crouch: bool) -> None:
+        heading = bearing(target[0] - self.state.position[0], target[1] - self.state.position[1])
+        self._run_to_the_edge(command := self._command(heading, 1.0, True, crouch))
+        self.land(command, target, leap=leap)
 
     def _take_off(self, command: Command) -> None:
         if self._bot.can_jump:
             self.play(self._bot.moveset.perform("take_off", command, self.last))
-            return
-        for _ in range(self._bot.settings.player_fps // 2):  # A player who cannot jump can still run off an edge.
+        else:
+            self._run_to_the_edge(command)
+
+    def _run_to_the_edge(self, command: Command) -> None:
+        for _ in range(self._bot.settings.player_fps // 2):
             if self.play(command).footing is None:
                 return
 
@@ -282,3 +350,14 @@ class Rollout:
         push, distance = max(0.001, hypot(dx, dy) / seconds / cap), hypot(dx, dy)
         heading = bearing(dx, dy) if distance > 0.02 else command.heading
         return self._command(heading, push, fast=True, crouch=command.crouch)
+
+
+def _has_passed(state: PlayerState, start: Vec3, via: Vec3) -> bool:
+    is_below = state.velocity[2] < 0 and state.position[2] < via[2] - 0.5
+    return is_below or dist(start[:2], state.position[:2]) > dist(start[:2], via[:2]) + 0.1
+
+
+def _just_past(start: Vec3, via: Vec3) -> Vec3:
+    """Steering slows down at its target, and must not at a point on the way."""
+    share = 0.5 / max(dist(start[:2], via[:2]), 1e-6)
+    return via[0] + (via[0] - start[0]) * share, via[1] + (via[1] - start[1]) * share, via[2]

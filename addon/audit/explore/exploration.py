@@ -1,72 +1,232 @@
 """The whole search, from the spawn until nothing is left to try or the budget is spent."""
 
 import time
-from functools import cached_property
-from math import inf
+from collections.abc import Generator
+from itertools import product
+from math import dist, inf
+from typing import NamedTuple
+
+import numpy as np
 
 from ...errors import InputError
 from ...motion.events import Tick
-from ...motion.spawning import spawn
 from ...motion.state import Command
+from ...motion.volumes.links import LINK_REACH
 from ...vectors import point_text
+from ..cache import AuditCache
+from ..field import nodes as n
+from ..field.field import Field
+from ..field.geometry import Geometry
+from ..field.nodes import Profile
 from ..input import AuditInput
-from .bot import Bot
+from ..nearness import CELL
+from .bot import Bot, Rollout, SearchNode
 from .escapes import Escapes
+from .flights import Flight
 from .goals import GoalSeeker
-from .graph import MoveKind, SearchNode
-from .holes import Holes
-from .jumper import Jumper
-from .search import Search, Work
-from .walker import Walker
+from .graph import Work
+from .leaps import LONG_DROP, Leaps
+from .limits import NearMiss, near_miss, obstacles, walk_into
+from .moves import Move, Style
+from .probes import Probes, Stop
+from .routes import Routes
+from .search import Doubts, Key, Search
+from .trials import Outcome, Trials
+from .wave import DEEP
 
+_LARGE_TICKS, _LARGE_SHARE = 12_000, 0.15  # A level is large once its plain ground has taken this much, or this share.
 _LONGEST_DROP = 600  # Seconds, from the spawn.
-_EXPLORING_SHARE = 0.9  # Of the budget. The rest is kept for checking the traps that a partial audit has found.
+_BACKDROP_TICKS = 10_000  # Ground under a long drop that takes more work than this is taken for a backdrop.
+
+
+class Backdrop(NamedTuple):
+    launch: int
+    landing: int
 
 
 class Exploration:
-    """Once `steps` has ended, this is what the checks read."""
+    """Once `steps` has ended, this is what the checks read. To run it again is to search with the new doubts."""
 
-    def __init__(self, audit_input: AuditInput) -> None:
-        self.input, self.complete = audit_input, True
-        self.stage, self.progress = "Exploring", 0.0
-        self.bot = Bot(audit_input.simulation())
-        self.search = search = Search(self.bot)
-        self.graph = search.graph
-        start = self._land_on_spawn()
-        self.walker, self._jumper, self.goals = Walker(search), Jumper(search), GoalSeeker(search, audit_input.goals)
-        self.escapes = Escapes(search, self._jumper)
-        self._holes = Holes(search)
-        search.add_place(start)
+    def __init__(self, audit_input: AuditInput, cache: AuditCache) -> None:
+        self.input, self.cache, self.complete, self.stage = audit_input, cache, True, "Exploring"
+        self.bot = bot = Bot(audit_input.simulation(), audit_input.spawn)
+        self.start, landing = self._land_on_spawn()
+        profile = Profile.of(bot.settings, bot.reach)
+        ends = [point for way in bot.ways for point in (way.start, way.end)]
+        detailed = [self.start.state.position, *ends, *(goal.position for goal in audit_input.goals)]
+        self.field = Field(Geometry(bot.sim, profile), profile, cache, detailed)
+        self.trials, self.doubts = Trials(bot, self.field.geometry, cache), Doubts()
+        self._landing, self._started = landing, time.monotonic()
+        self.is_stopped = False
+        self._loose: dict[Key, int] = {}
+        self._begin()
 
-    @cached_property
-    def move_kinds(self) -> list[MoveKind]:
-        return self.graph.move_kinds()
+    @property
+    def ticks(self) -> int:
+        return self.bot.ticks + self.field.ticks
+
+    @property
+    def spent(self) -> float:
+        """The share of the budget that has been used."""
+        budget = self.input.budget
+        return max(
+            self.is_stopped, self.ticks / budget.ticks, (time.monotonic() - self._started) / (budget.seconds or inf)
+        )
+
+    @property
+    def progress(self) -> float:
+        """The share of the level's plan that has been looked at, or of the budget if that is more."""
+        (x0, y0, _), (x1, y1, _) = self.input.world.low, self.input.world.high
+        return min(1.0, max(self.spent, self.graph.area / max((x1 - x0) * (y1 - y0), 1.0)))
 
     def steps(self) -> Work:
-        search, budget, started = self.search, self.input.budget, time.monotonic()
-
-        def spent() -> float:
-            return max(self.bot.ticks / budget.ticks, (time.monotonic() - started) / (budget.seconds or inf))
-
-        for _ in search.work():
-            self.progress = max(self.progress, spent(), (search.done / (search.done + search.waiting + 1)) ** 4)
-            if search.waiting and spent() >= _EXPLORING_SHARE:
+        self._begin()
+        for _ in self._explore():
+            if self.spent >= 1:
                 self.complete = False
-                search.abandon_waiting()
-                self._jumper.forget_waiting()
-            yield
-        self.stage = "Trying to escape"
-        for _ in self.escapes.work(self.goals.places):
-            if spent() >= 1:
-                self.complete = False
+                # The edges of what was reached cost little, and matter most.
+                yield from self._leaps.find_falls(self.graph.take("edges"))
                 break
             yield
+        yield from self.goals.seek()
+        self.stage = "Measuring"
+        for stop in obstacles(self.search, self.probes.stops):
+            self.obstacles.append(stop)
+            self.near_misses += filter(None, [near_miss(self.search, stop)])
+            yield
 
-    def _land_on_spawn(self) -> SearchNode:
+    def walk_into(self, stop: Stop, heading: float) -> SearchNode | None:
+        """The route from the spawn to an obstacle."""
+        if at := self.routes.to(stop.start):
+            walk_into(rollout := Rollout(self.bot, at), stop, heading)
+            return at if rollout.left_the_ground else rollout.node()
+        return None
+
+    def _begin(self) -> None:
+        self.search = search = Search(self.field, self.trials, self.doubts, self._loose, self._landing)
+        self.graph, self.routes, self.probes = search.graph, Routes(search, self.start, self.doubts), Probes(search)
+        self._leaps = Leaps(search)
+        self.escapes, self.goals = Escapes(search, self.probes, self._leaps), GoalSeeker(search, self.input.goals)
+        self.obstacles: list[Stop] = []
+        self.near_misses: list[NearMiss] = []
+        self.backdrops: list[Backdrop] = []
+        self._links_tried: set[tuple[int, int]] = set()
+        self.complete = True
+
+    def _explore(self) -> Work:
+        """Walks before it crouches, and crouches before it jumps, so that each place gets its easiest route."""
+        self.stage = "Exploring"
+        yield from self._first_look()
+        yield from self._on_foot()
+        if self.bot.can_duck:
+            self.graph.allow_crouching()
+        while True:
+            yield from self._by_easy_moves()
+            yield from self.goals.seek()
+            while landed := (yield from self._leaps.play_doubtful(self._is_wanted)):
+                yield from self._go_on(landed[0].launch, landed[1])
+            yield from self.goals.seek()
+            self.stage = "Trying to escape"
+            abandoned = {int(self.graph.region[each.landing]) for each in self.backdrops}
+            groups = [group for group in self.escapes.untried() if group.isdisjoint(abandoned)]
+            if not groups:
+                return
+            for group in groups:
+                yield from self.escapes.escape(group, self.goals.regions)
+
+    def _first_look(self) -> Work:
+        """Finds the plainest falls at once. On a large level it heads for the goals and rims before filling in."""
+        limit = self.ticks + _LARGE_TICKS
+        for _ in self.graph.flood():
+            yield
+            if self.ticks > limit or self.spent > _LARGE_SHARE:
+                for x, y in self._far_points():
+                    yield from self.graph.head_for(x, y)
+                    yield from self.goals.seek()
+                    yield from self._leaps.find_falls(self.graph.take("edges"))
+                return
+        yield from self._leaps.find_falls(self.graph.take("edges"))
+
+    def _far_points(self) -> list[tuple[float, float]]:
+        """The goals, and then the sides and corners of the level's box, nearest first."""
+        world, spawn = self.input.world, self.input.spawn[:2]
+        xs, ys = ((low - 1, at, high + 1) for low, at, high in zip(world.low, spawn, world.high, strict=False))
+        rims = sorted(product(xs, ys), key=lambda point: dist(point, spawn))[1:]
+        return [*(goal.position[:2] for goal in self.input.goals), *rims]
+
+    def _by_easy_moves(self) -> Work:
+        yield from self._on_foot()
+        while len(launches := self.graph.take("jumps")):
+            yield from self._leaps.explore(launches, jump=True)
+            yield from self._on_foot()
+
+    def _on_foot(self) -> Work:
+        graph = self.graph
+        while True:
+            yield from graph.flood()
+            if len(nodes := graph.take("probes")):
+                yield from self.probes.explore(nodes)
+            elif (yield from self._take_links()):
+                continue
+            elif len(nodes := graph.take("drops")):
+                yield from self._leaps.explore(nodes, jump=False)
+            else:
+                return
+
+    def _take_links(self) -> Generator[None, None, bool]:
+        """From each region that is near a link's start. Returns whether any was tried."""
+        field, graph, tried = self.field, self.graph, len(self._links_tried)
+        for index, way in enumerate(self.bot.ways):
+            nodes = field.around(way.start[0], way.start[1], LINK_REACH + 3 * field.profile.spacing)
+            nodes = nodes[graph.reached[nodes] & (np.abs(field.feet[nodes] - way.start[2]) < 2 * LINK_REACH)]
+            nodes = nodes[~field.has(nodes, n.GATE)]
+            for node in nodes[np.argsort(np.linalg.norm(field.positions(nodes) - way.start, axis=1))].tolist():
+                if (key := (index, int(graph.region[node]))) not in self._links_tried:
+                    self._links_tried.add(key)
+                    self.search.attempt(node, Move(Style.LINK, way.end, number=index))
+                    yield
+        return len(self._links_tried) > tried
+
+    def _is_wanted(self, flight: Flight) -> bool:
+        field = self.field
+        if field.has(flight.end, n.VOID):
+            return True
+        is_far_below = field.feet[flight.end] < field.feet[flight.launch] - LONG_DROP
+        if is_far_below and any(field.body[flight.end] == field.body[each.landing] for each in self.backdrops):
+            return False
+        return len(self.goals.reached) < len(self.input.goals) or not self._leaves_the_shell(flight)
+
+    def _leaves_the_shell(self, flight: Flight) -> bool:
+        """A drop from an open edge onto the backs of the level's faces would only repeat that one fault."""
+        field, start = self.field, self.graph.position(flight.launch)
+        x, y, z = field.position(flight.end)
+        if z > start[2] - DEEP or start not in self._leaps.open_edges or self.input.is_intended(start):
+            return False
+        nodes = field.around(x, y, 2 * CELL)
+        nodes = nodes[field.has(nodes, n.STANDABLE) & (np.abs(field.feet[nodes] - z) < 2 * CELL)]
+        return bool(field.has(nodes, n.BACK).any()) or not field.has(nodes, n.FIRM).any()
+
+    def _go_on(self, launch: int, landing: int) -> Work:
+        """A sky dome or a sea would swallow the budget. It is left once it proves large, unless a goal is missing."""
+        graph, backdrop = self.graph, Backdrop(launch, landing)
+        is_far_below = self.field.feet[landing] < self.field.feet[launch] - LONG_DROP
+        limit = self.ticks + _BACKDROP_TICKS if is_far_below else inf
+        for _ in self._by_easy_moves():
+            if self.ticks > limit and backdrop not in self.backdrops:
+                self.backdrops.append(backdrop)
+                yield from self.goals.seek()
+                if len(self.goals.reached) == len(self.input.goals):
+                    graph.abandon()
+                    self.complete = False
+                    return
+            yield
+        self.backdrops = [each for each in self.backdrops if each != backdrop]
+
+    def _land_on_spawn(self) -> tuple[SearchNode, Outcome]:
         motor = self.bot.motor
         if not any(body.is_on(motor.capsule.mask, motor.capsule.excluded) for body in motor.world.bodies):
             raise InputError("Nothing in this level collides with the player, so there is nothing to audit")
-        rollout = self.search.rollout(SearchNode(Tick(spawn(motor, self.input.spawn))))
+        rollout = Rollout(self.bot, SearchNode(Tick(self.bot.spawn)))
         rollout.play(Command())
         rollout.land(Command(), patience=_LONGEST_DROP)
         if (respawn := rollout.last.respawn) and respawn.by:
@@ -76,4 +236,4 @@ class Exploration:
         if len(rollout.ticks) > _LONGEST_DROP * motor.settings.player_fps:
             where = point_text(self.input.spawn)
             raise InputError(f"From the spawn at {where} the player is still falling after {_LONGEST_DROP} s")
-        return rollout.node()
+        return rollout.node(), Outcome.of(rollout)

@@ -1,231 +1,179 @@
-"""The places that have been stood on, and the one-way moves between them."""
+"""Which nodes have been reached, how, and which of them lead to each other."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator
 from enum import IntEnum
-from math import ceil, dist, floor, hypot, radians, tan
+from typing import NamedTuple
 
-from ...motion.events import Tick
-from ...motion.motor.ground import flatness_limit
-from ...motion.motor.motor import Motor
-from ...motion.route import Route, RouteStep
-from ...motion.state import Command, PlayerState
-from ...vectors import DOWN, UP, Vec3, add_scaled, subtract
+import numpy as np
 
-CELL = 0.5
-Cell = tuple[int, int]
+from ...arrays import Array
+from ...vectors import Vec3
+from ..field import nodes as n
+from ..field.columns import first_of_each
+from ..field.field import Field, grown
+from ..nearness import spread
+from .moves import Move
 
-_MOST_PLACES_ON_A_FLOOR = 3  # In one cell. Clutter must not split it without end.
+Work = Iterator[None]  # Yields wherever it can be paused.
+
+_BATCH = 2.0  # Columns. Nodes whose costs differ by less are expanded together.
+_BEAM = 1.5  # Columns. The same for the distance that is left to a point.
+_MOST_STALLS = 60
+_SIGN_BITS = np.full(8, -128, np.int8).view(np.int64)[0]  # Tests all eight directions at once.
+_RIM_COST = 3.0  # Columns. It keeps routes away from walls and edges.
 
 
 class MoveKind(IntEnum):
-    """What a move asks of the player, least first."""
+    """The most that the way to a node asks of the player, least first."""
 
     WALK = 0
     CROUCH = 1
     JUMP = 2
 
 
-@dataclass(slots=True, eq=False)
-class SearchNode:
-    """An exact state, and the input that leads to it from an earlier one."""
-
-    last: Tick
-    parent: "SearchNode | None" = None
-    commands: Sequence[Command] = ()
-    ticks: int = 0  # Since the spawn.
-    jumps: int = 0
-    place: int = 0  # The place that it is in, or that it was last in.
-
-    @property
-    def state(self) -> PlayerState:
-        return self.last.state
-
-    def route(self, spawn: Vec3) -> Route:
-        legs = []
-        node: SearchNode | None = self
-        while node:
-            legs.append(node.commands)
-            node = node.parent
-        route = Route(spawn)
-        for leg in reversed(legs):
-            for command in leg:
-                route.record(RouteStep(1, command))
-        return route
-
-
-def cell_of(position: Sequence[float]) -> Cell:
-    return floor(position[0] / CELL), floor(position[1] / CELL)
-
-
-def centre_of(cell: Cell) -> tuple[float, float]:
-    return (cell[0] + 0.5) * CELL, (cell[1] + 0.5) * CELL
-
-
-def level_of(state: PlayerState) -> float:
-    """The height of the ground. On a ledge's lip the round foot hangs below it."""
-    footing = state.footing
-    return footing.height if footing and not footing.contact.on_face else state.position[2]
+class Fall(NamedTuple):
+    launch: int
+    move: Move
+    edge: Vec3  # The last ground that the player passes over.
+    object: str
+    last_stood: Vec3
+    stood_on: str
+    jumps: int
+    cost: float
 
 
 class Graph:
-    """A cell holds one place for each floor in it, and for each side of a wall that runs through it."""
+    """The reached nodes form a tree from the spawn. Nodes that are known to lead to each other share a region."""
 
-    def __init__(self, motor: Motor) -> None:
-        self._motor = motor
-        self._tread = flatness_limit(motor.settings.max_stair_angle)
-        self._slope = 0.8 * tan(radians(motor.settings.max_ground_angle))
-        self.places: list[SearchNode] = []
-        self.exits: list[dict[int, MoveKind]] = []  # For each place, the least demanding move to each other.
-        self.fatal: set[int] = set()  # Places from which a move ended in a respawn.
-        self._cells: dict[Cell, list[int]] = {}
+    def __init__(self, field: Field, root: int, position: Vec3) -> None:
+        self.field, self.root = field, root
+        self.reached: Array = np.zeros(0, bool)
+        self.parent: Array = np.zeros(0, np.int32)
+        self.region: Array = np.zeros(0, np.int32)
+        self.cost: Array = np.zeros(0, np.float32)  # About the length of the route.
+        self.kind: Array = np.zeros(0, np.uint8)
+        self.jumps: Array = np.zeros(0, np.uint8)
+        field.on_growth["graph"] = self._grow
+        self._grow(len(field.nodes))
+        self.entries: dict[int, Move] = {}  # For the nodes that are not plainly walked to from their parents.
+        self.exact = {root: position}  # Where the player stood, if not in the node's own column.
+        self.exits: dict[int, set[int]] = defaultdict(set)  # By region.
+        self.fatal: set[int] = set()  # Regions from which a move ends in a respawn.
+        self.falls: dict[tuple[int, int, int], Fall] = {}
+        self.rims: list[tuple[Vec3, int]] = []  # Edges beside a fall that were not tried, with the jumps to each.
+        self.closed: set[int] = set()  # Nodes that a route could not follow.
+        self.may_crouch = False
+        self.area = 0.0  # Square metres.
+        self._regions = 1
+        self._batches: list[Array] = []
+        self._taken: dict[str, int] = defaultdict(int)
+        self._waiting: Array = np.zeros(0, int)
+        self.reached[root], self.parent[root] = True, -1
+        self._add(np.array([root]))
 
-    def position(self, place: int) -> Vec3:
-        return self.places[place].state.position
+    def position(self, node: int) -> Vec3:
+        return self.exact.get(node) or self.field.position(node)
 
-    def add(self, node: SearchNode) -> None:
-        node.place = len(self.places)
-        self.places.append(node)
-        self.exits.append({})
-        self._cells.setdefault(cell_of(node.state.position), []).append(node.place)
+    def nodes(self) -> Array:
+        return np.concatenate(self._batches)
 
-    def connect(self, start: int, end: int, move_kind: MoveKind) -> None:
-        if start != end and move_kind < self.exits[start].get(end, MoveKind.JUMP + 1):
-            self.exits[start][end] = move_kind
+    def take(self, reader: str) -> Array:
+        """The nodes that were reached since this reader last asked."""
+        start, self._taken[reader] = self._taken[reader], len(self._batches)
+        return np.concatenate([np.zeros(0, int), *self._batches[start:]])
 
-    def in_cell(self, cell: Cell) -> Sequence[int]:
-        return self._cells.get(cell, ())
+    def allow_crouching(self) -> None:
+        self.may_crouch = True
+        nodes = self.nodes()
+        self._waiting = nodes[~self.field.has(nodes, n.PLAIN)]
+        self._taken["probes"] = 0
 
-    def around(self, point: Sequence[float], reach: float, height: float) -> Iterator[int]:
-        x, y, z = point
-        (left, front), (right, back) = cell_of((x - reach, y - reach)), cell_of((x + reach, y + reach))
-        for column in range(left, right + 1):
-            for row in range(front, back + 1):
-                for place in self.in_cell((column, row)):
-                    px, py, pz = self.position(place)
-                    if abs(pz - z) <= height and hypot(px - x, py - y) <= reach:
-                        yield place
+    def abandon(self) -> None:
+        """Leaves the rest of what has been reached unexplored."""
+        self._waiting = self._waiting[:0]
+        self._taken = defaultdict(int, dict.fromkeys(self._taken, len(self._batches)))
 
-    def place_of(self, state: PlayerState) -> int | None:
-        level_with = [
-            place
-            for place in self.in_cell(cell_of(state.position))
-            if self.is_level_with(self.places[place].state, state)
-        ]
-        for place in level_with:
-            if self._nothing_between(self.places[place].state, state):
-                return place
-        if len(level_with) < _MOST_PLACES_ON_A_FLOOR:
-            return None
-        return min(level_with, key=lambda place: dist(self.position(place), state.position))
+    def enter(self, node: int, start: int, move: Move, position: Vec3 | None = None, both_ways: bool = False) -> None:
+        """Records that a move from a reached node leads to another, which may be new."""
+        if not self.reached[node]:
+            self.reached[node], self.parent[node], self.entries[node] = True, start, move
+            self.region[node] = self.region[start] if both_ways else self._regions
+            self._regions += 1
+            kind = MoveKind.JUMP if move.jumps else MoveKind.CROUCH if move.crouch else MoveKind.WALK
+            self.kind[node] = max(self.kind[start], kind, MoveKind.CROUCH * bool(self.field.flags[node] & n.LOW))
+            self.jumps[node] = min(int(self.jumps[start]) + move.jumps, 255)
+            self.cost[node] = self.cost[start] + np.linalg.norm(np.subtract(self.position(start), move.target))
+            if position:
+                self.exact[node] = position
+            self._add(np.array([node]))
+        self.connect(self.region[[start]], self.region[[node]], both_ways)
 
-    def share_ground(self, one: PlayerState, other: PlayerState) -> bool:
-        """Whether unbroken ground, with nothing on it that the player would not step over, joins two states."""
-        if not (one.footing and other.footing):
-            return False
-        motor, move = self._motor, subtract(other.position, one.position)
-        capsule, settings, footings = motor.capsule, motor.settings, (one.footing, other.footing)
-        steppable = all(
-            each.normal[2] >= self._tread and each.contact.triangle.body.layers & settings.stair_detection_mask
-            for each in footings
+    def connect(self, starts: Array, ends: Array, both_ways: bool = False) -> None:
+        """Takes regions."""
+        if not (differ := starts != ends).any():
+            return
+        for start, end in set(zip(starts[differ].tolist(), ends[differ].tolist(), strict=True)):
+            self.exits[start].add(end)
+            if both_ways:
+                self.exits[end].add(start)
+
+    def flood(self) -> Work:
+        """Spreads over plainly walkable ground, nearest first."""
+        while len(self._waiting):
+            costs = self.cost[self._waiting]
+            self._expand(costs <= costs.min() + _BATCH * self.field.profile.spacing * (1 + len(costs) // 200))
+            yield
+
+    def head_for(self, x: float, y: float) -> Work:
+        """Spreads toward a point only, until it is there or stops getting nearer."""
+        nearest, stalled = np.inf, 0
+        while len(self._waiting) and stalled < _MOST_STALLS:
+            left = np.hypot(*(self.field.positions(self._waiting)[:, :2] - (x, y)).T)
+            nearest, stalled = (left.min(), 0) if left.min() < nearest else (nearest, stalled + 1)
+            self._expand(left <= left.min() + _BEAM * self.field.profile.spacing)
+            yield
+
+    def _expand(self, is_due: Array) -> None:
+        field, due, self._waiting = self.field, self._waiting[is_due], self._waiting[~is_due]
+        starts, ends, lengths = field.walked_to(due[field.has(due, n.FIRM)])
+        known = self.reached[ends]
+        self.connect(self.region[starts[known]], self.region[ends[known]], both_ways=True)
+        new = ~known if self.may_crouch else ~known & ~field.has(ends, n.LOW)
+        if self.closed:
+            new &= ~np.isin(ends, list(self.closed))
+        starts, ends = starts[new], ends[new]
+        is_rim = field.ground[ends].view(np.int64)[:, 0] & _SIGN_BITS != 0
+        costs = self.cost[starts] + lengths[new] + is_rim * _RIM_COST * field.profile.spacing
+        ends, best = first_of_each(ends, costs)
+        starts = starts[best]
+        self.reached[ends], self.parent[ends], self.cost[ends] = True, starts, costs[best]
+        self.region[ends], self.jumps[ends] = self.region[starts], self.jumps[starts]
+        self.kind[ends] = np.maximum(self.kind[starts], field.has(ends, n.LOW))
+        self._add(ends)
+
+    def leading_to(self, regions: list[int]) -> set[int]:
+        entries: dict[int, list[int]] = defaultdict(list)
+        for start, ends in self.exits.items():
+            for end in ends:
+                entries[end].append(start)
+        return spread(regions, entries.__getitem__)
+
+    def dead_ends(self) -> list[frozenset[int]]:
+        """The groups of regions, other than the spawn's, that lead to each other and to nowhere else."""
+        cut_off = set(np.unique(self.region[self.nodes()]).tolist()) - self.leading_to([0])
+        onward = {region: frozenset(spread([region], self.exits.__getitem__)) for region in cut_off}
+        return sorted({group for group in onward.values() if all(onward[each] == group for each in group)}, key=min)
+
+    def _add(self, nodes: Array) -> None:
+        if len(nodes):
+            self._batches.append(nodes)
+            self.area += (
+                len(nodes) + self.field.has(nodes, n.OPEN).sum() * (n.TILE**2 - 1)
+            ) * self.field.profile.spacing**2
+            self._waiting = np.concatenate([self._waiting, nodes])
+
+    def _grow(self, size: int) -> None:
+        self.reached, self.parent, self.region, self.cost, self.kind, self.jumps = (
+            grown(each, size) for each in (self.reached, self.parent, self.region, self.cost, self.kind, self.jumps)
         )
-        if steppable and abs(level_of(one) - level_of(other)) <= motor.ground.limit / 2:
-            slack = settings.step_limit / 2
-        elif all(each.contact.on_face for each in footings) and abs(move[2]) <= self._slope * hypot(move[0], move[1]):
-            slack = settings.min_step_height / 2
-        else:
-            return False
-        height = min(one.height, other.height)
-        slack = min(slack, max(0.0, height - 2 * capsule.radius))
-        if capsule.sweep(add_scaled(one.position, UP, slack), height - slack, move)[2]:
-            return False
-        hover = capsule.radius * (1 / max(0.1, min(each.normal[2] for each in footings)) - 1)
-        count = max(2, ceil(hypot(*move) / capsule.radius))
-        for index in range(1, count):
-            above = add_scaled(add_scaled(one.position, UP, slack), move, index / count)
-            ground = capsule.probe(above, DOWN, 2 * slack + hover + 0.01, capsule.mask)
-            if ground is None or ground.normal[2] < motor.ground.walkable:
-                return False
-        return True
-
-    def reached_from(self, starts: Iterable[int], allowed: Callable[[int], bool] = lambda _: True) -> set[int]:
-        """`allowed` says which kinds of move may be used."""
-        return spread(starts, lambda place: (end for end, move_kind in self.exits[place].items() if allowed(move_kind)))
-
-    def leading_to(self, ends: Iterable[int]) -> set[int]:
-        entries: list[list[int]] = [[] for _ in self.places]
-        for start, exits in enumerate(self.exits):
-            for end in exits:
-                entries[end].append(start)
-        return spread(ends, entries.__getitem__)
-
-    def move_kinds(self) -> list[MoveKind]:
-        """For each place, the least that it takes to get there from the spawn."""
-        walked = self.reached_from([0], lambda move_kind: move_kind == MoveKind.WALK)
-        crouched = self.reached_from(walked, lambda move_kind: move_kind != MoveKind.JUMP)
-        return [
-            MoveKind.WALK if place in walked else MoveKind.CROUCH if place in crouched else MoveKind.JUMP
-            for place in range(len(self.places))
-        ]
-
-    def dead_ends(self) -> list[list[int]]:
-        """The groups of places, other than the spawn's, that lead to each other and to nowhere else."""
-        cut_off = set(range(len(self.places))) - self.leading_to([0])
-        entries: dict[int, list[int]] = {place: [] for place in cut_off}
-        for start in sorted(cut_off):
-            for end in self.exits[start]:
-                entries[end].append(start)
-        # Kosaraju: what finishes last in a search along the entries lies in a group with no way out.
-        groups = []
-        settled: set[int] = set()
-        for place in reversed(_finishing_order(entries)):
-            if place not in settled:
-                groups.append(sorted(group := self.reached_from([place])))
-                settled.update(spread(group, lambda each: (start for start in entries[each] if start not in settled)))
-        return sorted(groups)
-
-    def is_level_with(self, known: PlayerState, state: PlayerState) -> bool:
-        if known.footing is None or state.footing is None:
-            return known.footing is state.footing and dist(known.position, state.position) < CELL
-        rise, limit = level_of(state) - level_of(known), self._motor.ground.limit
-        if abs(rise) <= limit:
-            return True
-        nx, ny, nz = known.footing.normal
-        dx, dy, _ = subtract(state.position, known.position)
-        return nz > 0.1 and abs(rise + (nx * dx + ny * dy) / nz) <= min(limit, 0.05)
-
-    def _nothing_between(self, one: PlayerState, other: PlayerState) -> bool:
-        if one.height < other.height:
-            one, other = other, one
-        capsule = self._motor.capsule
-        lift = max(0.0, min(self._motor.ground.limit, one.height - 2 * capsule.radius))
-        move = subtract(other.position, one.position)
-        return capsule.sweep(add_scaled(one.position, UP, lift), one.height - lift, move)[1] > 0.99
-
-
-def spread(starts: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> set[int]:
-    found = set(starts)
-    waiting = list(found)
-    while waiting:
-        for other in neighbours(waiting.pop()):
-            if other not in found:
-                found.add(other)
-                waiting.append(other)
-    return found
-
-
-def _finishing_order(neighbours: dict[int, list[int]]) -> list[int]:
-    order, seen = [], set()
-    for root in sorted(neighbours):
-        if root in seen:
-            continue
-        seen.add(root)
-        stack = [(root, iter(neighbours[root]))]
-        while stack:
-            other = next((each for each in stack[-1][1] if each not in seen), None)
-            if other is None:
-                order.append(stack.pop()[0])
-            else:
-                seen.add(other)
-                stack.append((other, iter(neighbours[other])))
-    return order

@@ -1,13 +1,106 @@
 """Near misses: a step, ceiling, gap or slope that is only just beyond what the player can pass."""
 
+from collections.abc import Iterator
+from math import hypot
+from typing import NamedTuple, get_args
+
+import numpy as np
+
 from ...collision import Contact
-from ...motion.blockage import Blockage, find_blockage
+from ...motion.blockage import Blockage, Kind, find_blockage
 from ...motion.events import Tick
 from ...motion.motor.motor import Motor
 from ...motion.state import Command, PlayerState
-from ...vectors import to_world
+from ...vectors import bearing, to_world
+from ..field import nodes as n
+from ..field.nodes import NEAR_MISS
+from ..nearness import CELL
+from .bot import Rollout
+from .openings import WallSlice
+from .probes import Stop
+from .search import Search, key_of
 
-MARGIN = 0.25  # Of the limit.
+_LOOK_AHEAD = 1.5
+_LEAST_AREA = 1.0
+_UNEVEN = 0.1  # How much more than a step the floors on its two sides may differ by.
+_KINDS = get_args(Kind)
+
+
+class NearMiss(NamedTuple):
+    stop: Stop
+    heading: float
+    kind: str
+
+
+def obstacles(search: Search, stops: list[Stop]) -> Iterator[Stop]:
+    """One stop for each half metre of whatever keeps the player from somewhere, or makes it harder to get there."""
+    graph, seen = search.graph, set()
+    for stop in stops:
+        size = 2 * CELL if search.field.flags[stop.target] & n.STEEP else CELL
+        key = (*key_of(stop.position, size), round(stop.heading / 45) % 8, stop.crouch, stop.is_squeeze)
+        if key not in seen and (not graph.reached[stop.target] or graph.kind[stop.target] > graph.kind[stop.start]):
+            seen.add(key)
+            yield stop
+
+
+def _may_shut_off_an_area(search: Search, stop: Stop) -> bool:
+    """A cheap test, since measuring is not. A steep bank may be of any length, so it always may."""
+    field, graph, (x, y, z) = search.field, search.graph, stop.position
+    rise = field.level[stop.target] - field.level[stop.start]
+    if rise > (1 + NEAR_MISS) * search.bot.motor.ground.limit + _UNEVEN and not field.has(stop.target, n.STEEP):
+        return False
+    dx, dy = to_world(0.0, _LOOK_AHEAD, stop.heading)
+    nodes = field.around(x + dx, y + dy, _LOOK_AHEAD)
+    if (field.has(nodes, n.STEEP) & (np.abs(field.positions(nodes) - stop.position).max(axis=1) < 2 * CELL)).any():
+        return True
+    nodes = nodes[field.has(nodes, n.FIRM) & (np.abs(field.feet[nodes] - z) < 2 * search.bot.motor.ground.limit + 0.3)]
+    harder = ~graph.reached[nodes] | (graph.kind[nodes] > graph.kind[stop.start])
+    return bool(harder.sum() * field.profile.spacing**2 >= _LEAST_AREA)
+
+
+def walk_into(rollout: Rollout, stop: Stop, heading: float) -> None:
+    """From the stop's start, or from the stop itself, until the obstacle halts the player."""
+    rollout.walk_to(stop.position[0], stop.position[1], 0.5, stop.crouch)
+    if stop.crouch and not rollout.state.crouched:
+        rollout.crouch()
+    rollout.walk_along(heading, CELL / 2, crouch=stop.crouch)
+
+
+def near_miss(search: Search, stop: Stop) -> NearMiss | None:
+    def look() -> tuple[float, ...]:
+        found = measure(search, stop)
+        return (found[0], _KINDS.index(found[1].kind)) if found else ()
+
+    if not _may_shut_off_an_area(search, stop):
+        return None
+    where = (*stop.position, stop.heading, stop.crouch, stop.is_squeeze)
+    found = search.trials.look("near miss", where, _LOOK_AHEAD + search.bot.settings.capsule_radius, look)
+    return NearMiss(stop, found[0], _KINDS[int(found[1])]) if found else None
+
+
+def measure(search: Search, stop: Stop) -> tuple[float, Blockage] | None:
+    """The heading that meets the obstacle, and its figures, if it is a near miss."""
+    bot = search.bot
+    if not (rollout := search.trials.rollout_at(stop.position, stop.crouch)):
+        return None
+    walk_into(rollout, stop, stop.heading)
+    if (
+        rollout.commands
+        and rollout.state.footing
+        and (found := near_miss_at(bot.motor, rollout.last, rollout.commands[-1]))
+    ):
+        return stop.heading, found
+    if not stop.is_squeeze:
+        return None
+    needed, (x, y, z) = 2 * bot.settings.capsule_radius, stop.position
+    walls = WallSlice(bot.motor.capsule, stop.position, bot.motor.ground.limit, bot.reach.lowest_height)
+    for (middle_x, middle_y), (dx, dy), width, side in walls.openings(needed * (1 - NEAR_MISS), {}):
+        if width < needed + 0.004 and hypot(middle_x - x, middle_y - y) < needed * 0.75 + CELL / 2:
+            sign = 1 if (middle_x - x) * dx + (middle_y - y) * dy > 0 else -1
+            reason = f"Gap {width:.2f} m, needs {needed:.2f} m"
+            blockage = Blockage("gap_too_narrow", reason, side.body, (middle_x, middle_y, z), width, needed)
+            return bearing(sign * dx, sign * dy), blockage
+    return None
 
 
 def near_miss_at(motor: Motor, tick: Tick, command: Command) -> Blockage | None:
@@ -20,7 +113,7 @@ def near_miss_at(motor: Motor, tick: Tick, command: Command) -> Blockage | None:
     if found is None or found.measured is None or found.limit is None or found.kind == "gap_too_narrow":
         return None
     miss = abs(found.measured - found.limit)
-    if miss > MARGIN * found.limit + 1e-4:
+    if miss > NEAR_MISS * found.limit + 1e-4:
         return None
     if found.kind == "slope_too_steep" and miss < 1:  # In whole degrees the two figures would read alike.
         found = found._replace(reason=f"{found.reason.rsplit(' ', 3)[0]} {found.measured:.2f}°, limit {found.limit:g}°")
@@ -31,7 +124,7 @@ def _lintel(motor: Motor, state: PlayerState, hit: Contact, command: Command) ->
     """A lintel that meets the capsule's straight side looks like a wall, until shorter capsules are tried."""
     capsule, needed = motor.capsule, state.height
     move = (*to_world(0.0, capsule.radius + 0.02, command.heading), 0.0)
-    fits, stuck = max(needed * (1 - MARGIN) - 0.005, 2 * capsule.radius), needed
+    fits, stuck = max(needed * (1 - NEAR_MISS) - 0.005, 2 * capsule.radius), needed
     if capsule.sweep(state.position, fits, move)[2]:
         return None
     while stuck - fits > 0.001:

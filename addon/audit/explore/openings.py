@@ -6,12 +6,14 @@ from math import atan2, dist, hypot, pi
 from typing import NamedTuple
 
 from ...collision import Capsule, Triangle
-from ...vectors import Vec3
+from ...vectors import Vec3, add_scaled, bearing, dot, subtract, to_world
+from .bot import Bot
 
 Point = tuple[float, float]
 
 _WIDEST_SPARE = 0.5  # With more room than this beside the capsule, the grid finds the way by itself.
 _SEARCH = 0.75
+_UNDER_THE_SILL = 0.04
 _SECTORS = 16
 _MOST_TRIANGLES = 30
 
@@ -107,3 +109,20 @@ def _between(one: Point, other: Point) -> Point:
 def _cosine(corner: Point, one: Point, other: Point) -> float:
     ax, ay, bx, by = one[0] - corner[0], one[1] - corner[1], other[0] - corner[0], other[1] - corner[1]
     return (ax * bx + ay * by) / max(hypot(ax, ay) * hypot(bx, by), 1e-12)
+
+
+def window_at(bot: Bot, inside: Vec3, start: Vec3) -> tuple[Vec3, float] | None:
+    """For a capsule that fits in an opening: the middle of its sill in the wall's face, and the heading through it."""
+    capsule, (x, y, z) = bot.motor.capsule, inside
+    found = WallSlice(capsule, inside, capsule.radius, bot.reach.lowest_height).openings(2 * capsule.radius, {})
+    opening = min(found, key=lambda each: dist(each.middle, (x, y)), default=None)
+    heading = bearing(x - start[0], y - start[1])
+    if opening:
+        (x, y), (dx, dy) = opening.middle, opening.through
+        heading = bearing(dx, dy) + 180 * ((x - start[0]) * dx + (y - start[1]) * dy < 0)
+    back, ahead = max(dist((x, y), start[:2]), 2 * capsule.radius), (*to_world(0.0, 1.0, heading), 0.0)
+    wall = capsule.ray(add_scaled((x, y, z - _UNDER_THE_SILL), ahead, -back), ahead, back + capsule.radius)
+    if wall is None or abs(wall.normal[2]) > 0.5:
+        return ((x, y, z), heading) if opening else None
+    ahead = (*to_world(0.0, 1.0, heading := bearing(-wall.normal[0], -wall.normal[1])), 0.0)
+    return add_scaled((x, y, z), ahead, dot(subtract(wall.point, (x, y, z)), ahead)), heading

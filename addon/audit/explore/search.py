@@ -1,175 +1,118 @@
-"""The work that is waiting, and the record of what each rollout showed."""
+"""What the parts of one search share, and how the outcome of a move becomes part of the graph."""
 
-import heapq
-from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import count, groupby
-from math import dist, hypot, inf
-from typing import NamedTuple
+from math import dist, floor, inf
 
-from ...motion.events import Tick
-from ...motion.state import Command, PlayerState
-from ...motion.volumes.links import TRANSIT
-from ...vectors import DOWN, UP, Vec3, add_scaled, dot
-from .bot import Bot, Rollout, is_jump
-from .graph import CELL, Graph, MoveKind, SearchNode, cell_of, centre_of
+import numpy as np
 
-Work = Iterator[None]  # Yields wherever it can be paused.
+from ...arrays import Array
+from ...vectors import DOWN, UP, Vec3, add_scaled
+from ..field import nodes as n
+from ..field.field import Field
+from ..nearness import CELL, Nearby, cell_of
+from .graph import Fall, Graph
+from .moves import BLIND, Move
+from .trials import End, Outcome, Trials
 
-_JUMP_DELAY = 30.0  # Seconds of walking that are tried before a jump is, so that routes walk where they can.
+Key = tuple[int, int, int]
 
-
-class Fall(NamedTuple):
-    node: SearchNode  # The respawn.
-    edge: Vec3  # The last ground that the player passed over.
-    object: str
-    last_stood: Vec3
-    stood_on: str
+_DOUBTED = 2.0  # Metres around a move that failed in a route.
+_MISSED = 1.5  # Metres below both the start and the target.
 
 
-class Crossing(NamedTuple):
-    """Ground that a rollout stood on in passing. It is reached, but there was no stopping there to explore from."""
+def key_of(point: Vec3, size: float = CELL) -> Key:
+    return floor(point[0] / size), floor(point[1] / size), round(point[2] / CELL)
 
-    state: PlayerState
-    place: int  # Where the rollout began.
-    move_kind: MoveKind
+
+def one_in_each_cell(positions: Array, size: float = CELL) -> Array:
+    """The indices of the first of the positions in each cell and half metre of height, in their order."""
+    keys = np.floor(positions / (size, size, CELL) + (0, 0, 0.5)).astype(np.int64)
+    return np.sort(np.unique((keys[:, 0] * 2**21 + keys[:, 1]) * 2**21 + keys[:, 2], return_index=True)[1])
+
+
+class Doubts:
+    """Where a route has shown an earlier search to be wrong."""
+
+    def __init__(self) -> None:
+        self.targets: list[Vec3] = []  # Moves that end near these are played in full, however easy they look.
+        self.moves: set[tuple[Key, Key]] = set()  # From a start to a target. They worked in a trial and not in a route.
+        self.nodes: set[int] = set()
+
+    def __len__(self) -> int:
+        return len(self.targets) + len(self.moves) + len(self.nodes)
 
 
 class Search:
-    def __init__(self, bot: Bot) -> None:
-        self.bot = bot
-        self.graph = Graph(bot.motor)
-        self.falls: dict[tuple[int, int, int], Fall] = {}
-        self.crossings: dict[tuple[int, int, int], Crossing] = {}
-        self.on_new_place: list[Callable[[SearchNode], None]] = []
-        self.unfinished: Counter[int] = Counter()  # Waiting work, by the place that it starts from.
-        self.done = 0
-        self._queue: list[tuple[float, int, int, Work]] = []
-        self._numbers = count()
+    def __init__(self, field: Field, trials: Trials, doubts: Doubts, loose: dict[Key, int], start: Outcome) -> None:
+        """`loose` holds the nodes that lie between the columns."""
+        self.field, self.trials, self.bot, self.doubts, self._loose = field, trials, trials.bot, doubts, loose
+        self.graph = Graph(field, self.node_at(start), start.position)
+        self.doubted = Nearby(doubts.targets, _DOUBTED, _DOUBTED)
+        self.graph.closed = set(doubts.nodes)
+        self.unplayed: set[Move] = set()  # Taken on trust.
 
-    @property
-    def waiting(self) -> int:
-        return len(self._queue)
+    def attempt(self, start: int, move: Move, edge: tuple[Vec3, str] | None = None) -> int | End:
+        """Plays a move, records where it leads, and returns that node or how else it ended.
 
-    def rollout(self, origin: SearchNode) -> Rollout:
-        return Rollout(self.bot, origin)
+        `edge` is the point and the object that a fall is meant to go over.
+        """
+        graph, position = self.graph, self.graph.position(start)
+        if (key_of(position), key_of(move.target)) in self.doubts.moves:
+            return End.NOWHERE
+        is_aimed = edge is None and move.style not in BLIND
+        outcome = self.trials.play(position, move, min(position[2], move.target[2]) - _MISSED if is_aimed else -inf)
+        if outcome.end in (End.STOOD, End.WEDGED):
+            graph.enter(node := self.node_at(outcome), start, move, outcome.position)
+            return node
+        if outcome.end != End.NOWHERE:
+            graph.fatal.add(int(graph.region[start]))
+        if outcome.end == End.FELL:
+            is_as_meant = edge and dist(edge[0][:2], outcome.position[:2]) < 4
+            point, name = edge if edge and is_as_meant else self._last_ground(outcome, start)
+            self.add_fall(start, move, point, name, outcome.last_stood)
+        return outcome.end
 
-    def add_place(self, node: SearchNode) -> None:
-        self.graph.add(node)
-        for listener in self.on_new_place:
-            listener(node)
+    def add_fall(self, start: int, move: Move, edge: Vec3, name: str, last_stood: Vec3) -> None:
+        graph, key = self.graph, (*cell_of(edge), round(edge[2]))
+        jumps, cost = int(graph.jumps[start]) + move.jumps, float(graph.cost[start])
+        known = graph.falls.get(key)
+        if known is None or (jumps, cost) < (known.jumps, known.cost):
+            graph.falls[key] = Fall(start, move, edge, name, last_stood, self.field.label(start) or name, jumps, cost)
+        graph.fatal.add(int(graph.region[start]))
 
-    def schedule(self, origin: SearchNode, work: Work, jumps: bool = False) -> None:
-        turn = origin.ticks + jumps * _JUMP_DELAY * self.bot.settings.player_fps
-        self.unfinished[origin.place] += 1
-        heapq.heappush(self._queue, (turn, next(self._numbers), origin.place, work))
+    def node_at(self, outcome: Outcome) -> int:
+        """The nearest node that the player can step to from where a move ended, or else a new one there."""
+        field, (x, y, z) = self.field, outcome.position
+        nodes = field.around(x, y, field.profile.spacing)
+        nodes = nodes[(field.flags[nodes] & (n.STANDABLE | n.SLIM | n.FITS)) == n.STANDABLE | n.FITS]
+        offsets = field.positions(nodes) - outcome.position
+        if len(nodes) == 1 and field.has(nodes[0], n.OPEN) and outcome.end == End.STOOD:
+            return int(nodes[0])
+        distances = np.hypot(offsets[:, 0], offsets[:, 1]) + ~field.has(nodes, n.FIRM) * field.profile.spacing
+        is_level = np.abs(field.level[nodes] - outcome.level) <= 0.05 + 2 * np.hypot(offsets[:, 0], offsets[:, 1])
+        for node in nodes[is_level][np.argsort(distances[is_level])[:2]].tolist() if outcome.end == End.STOOD else ():
+            slide = self.trials.slide(outcome.position, None, field.position(node), bool(field.has(node, n.LOW)))
+            if slide.is_grounded and dist(slide.end, field.position(node)) < 0.05:
+                return int(node)
+        key = key_of((x, y, z))
+        if key not in self._loose:
+            self._loose[key] = field.add_loose(outcome.position, outcome.level)
+        return self._loose[key]
 
-    def work(self) -> Work:
-        """Nearest the spawn first, until nothing waits."""
-        while self._queue:
-            entry = heapq.heappop(self._queue)
-            if next(entry[3], True):
-                self.unfinished[entry[2]] -= 1
-                self.done += 1
-            else:
-                heapq.heappush(self._queue, entry)
-            yield
+    def beside_reached(self, nodes: Array) -> Array:
+        """Whether a reached node lies next to each, on about the same level."""
+        field = self.field
+        own, others, _ = field.neighbours(nodes)
+        is_beside = self.graph.reached[others] & (np.abs(field.level[others] - field.level[own]) < 0.3)
+        return np.isin(nodes, own[is_beside])
 
-    def abandon_waiting(self) -> None:
-        """Their places stay unfinished."""
-        self._queue.clear()
-
-    def record(self, rollout: Rollout) -> SearchNode:
-        """Adds the places and moves of a rollout to the graph, and returns its end."""
-        if (
-            rollout.commands and rollout.state.footing is None
-        ):  # A place in the air is one where the player hangs wedged.
-            rollout.land(rollout.commands[-1]._replace(jump=False, move=(0.0, 0.0)))
-        graph, ticks = self.graph, rollout.ticks
-        place, move_kind, reversible, read = (
-            rollout.origin.place,
-            MoveKind.WALK,
-            on_plain_ground(rollout.origin.last),
-            0,
-        )
-        for index in self._resting_ticks(ticks):
-            for command, tick in zip(rollout.commands[read : index + 1], ticks[read : index + 1], strict=True):
-                move_kind = max(move_kind, _move_kind(command, tick))
-                reversible = reversible and on_plain_ground(tick)
-            read, found = index + 1, graph.place_of(ticks[index].state)
-            if found is None:
-                self.add_place(rollout.node(read))
-                found = len(graph.places) - 1
-            graph.connect(place, found, move_kind)
-            if reversible:
-                graph.connect(found, place, move_kind)
-            if found != place or reversible:
-                move_kind = MoveKind.WALK
-            place, reversible = found, on_plain_ground(ticks[index])
-        if rollout.left_the_ground:
-            self._note_crossings(rollout)
-        end = rollout.node()
-        end.place = place
-        if respawn := end.last.respawn:
-            graph.fatal.add(place)
-            if respawn.cause == "fall":
-                self._record_fall(end, respawn.origin, [rollout.origin.state, *rollout.states[:-1]])
-        return end
-
-    def _note_crossings(self, rollout: Rollout) -> None:
-        move_kind = MoveKind.WALK
-        for command, tick in zip(rollout.commands, rollout.ticks, strict=True):
-            state = tick.state
-            move_kind = max(move_kind, _move_kind(command, tick))
-            if state.footing and not tick.respawn:
-                key = (*cell_of(state.position), round(state.position[2] / CELL))
-                if key not in self.crossings:
-                    self.crossings[key] = Crossing(state, rollout.origin.place, move_kind)
-
-    def _resting_ticks(self, ticks: list[Tick]) -> Iterator[int]:
-        """For each cell that was crossed, the tick nearest its middle from which the player can still turn back."""
-        bot, last, states = self.bot, len(ticks) - 1, [tick.state for tick in ticks]
-        braking = round(2 * bot.usual_speed / bot.acceleration / bot.motor.dt)
-        cells = [cell_of(tick.state.position) if tick.state.footing and not tick.respawn else None for tick in ticks]
-        for cell, run in groupby(range(len(states)), cells.__getitem__):
-            inside = list(run)
-            if inside[-1] == last and not ticks[last].respawn:
-                yield last
-            elif cell:
-                x, y = centre_of(cell)
-                index = min(inside, key=lambda tick: hypot(states[tick].position[0] - x, states[tick].position[1] - y))
-                speed = hypot(*states[index].velocity) / bot.usual_speed
-                if speed < 0.4 or (speed < 1.05 and None not in cells[index : index + braking]):
-                    yield index
-
-    def _record_fall(self, end: SearchNode, last_stood: Vec3, states: list[PlayerState]) -> None:
-        motor = self.bot.motor
-        left = max((index for index, state in enumerate(states) if state.footing), default=0)
-        footing, edge = states[left].footing, states[left].position
-        stood_on = footing.contact.triangle.body.label if footing else ""
-        name, probed = stood_on, (inf, inf)
-        for state in reversed(states[left + 1 :]):
-            if state.position[2] >= motor.world.lowest and dist(state.position[:2], probed) > 0.25:
-                probed = state.position[:2]
-                if below := motor.capsule.ray(add_scaled(state.position, UP, 0.01), DOWN, inf):
-                    edge, name = below.point, below.triangle.body.label
-                    break
-        key = (*cell_of(edge), round(edge[2]))
-        known = self.falls.get(key)
-        if known is None or (end.jumps, end.ticks) < (known.node.jumps, known.node.ticks):
-            self.falls[key] = Fall(end, edge, name, last_stood, stood_on)
-
-
-def _move_kind(command: Command, tick: Tick) -> MoveKind:
-    return MoveKind.JUMP if is_jump(command, tick) else MoveKind.CROUCH if tick.state.crouched else MoveKind.WALK
-
-
-def on_plain_ground(tick: Tick) -> bool:
-    """A move that is on such ground throughout can be walked the other way as well."""
-    footing = tick.state.footing
-    return (
-        footing is not None
-        and TRANSIT.get(tick.state) is None
-        and abs(tick.step_rise) < 0.02
-        and dot(footing.normal, footing.contact.normal) > 0.98
-    )
+    def _last_ground(self, outcome: Outcome, start: int) -> tuple[Vec3, str]:
+        """Looks down along the line from the fall back to the take-off."""
+        capsule, (x, y, z), (to_x, to_y, _) = self.bot.motor.capsule, outcome.last_stood, outcome.position
+        count = int(dist((x, y), (to_x, to_y)) / 0.25) + 1
+        above = add_scaled(outcome.last_stood, UP, self.bot.reach.lowest_height / 2)
+        for step in range(count, -1, -1):
+            if below := capsule.ray(
+                (x + (to_x - x) * step / count, y + (to_y - y) * step / count, above[2]), DOWN, inf
+            ):
+                return below.point, below.triangle.body.label
+        return (x, y, z), self.field.label(start)

@@ -12,7 +12,7 @@ from gpu.types import GPUBatch
 from gpu_extras.batch import batch_for_shader
 from mathutils import Vector
 
-from ...audit.explore.graph import CELL
+from ...audit.nearness import CELL
 from ...audit.report import ACCESS, COMPARED_COLOURS, Finding, Spot
 from ..accessors import viewport_of
 from ..gpu.canvas import BACKDROP, Canvas

@@ -16,8 +16,8 @@ class KillVolumes(Volume):
     lowest = -inf
 
     def __init__(self, bodies: Iterable[Body]) -> None:
-        self.parts = bodies = list(bodies)
-        self._triggers = Triggers(bodies)
+        self.parts = self.bodies = list(bodies)
+        self._triggers = Triggers(self.bodies)
 
     def after_move(self, motor: Motor, before: PlayerState, state: PlayerState, events: list[Event]) -> PlayerState:
         if touched := self._triggers.holding(state, motor.settings):

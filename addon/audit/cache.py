@@ -1,0 +1,83 @@
+"""What an audit has learned about each part of a level, for the next audit to reuse.
+
+Everything is looked up by the content that it came from, so an edit needs no bookkeeping and nothing can go stale.
+"""
+
+from functools import cache
+from hashlib import blake2b
+from os import getpid
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..collision import Body
+from ..motion.abilities import ABILITIES
+from ..settings.controller import shared_values
+from .input import AuditInput
+
+_PACKAGE = __name__.removesuffix("audit.cache")
+
+TrialKey = tuple[float, ...]
+
+
+class Trial(NamedTuple):
+    """The result of a move that was played."""
+
+    result: tuple[float, ...]
+    ticks: int
+    tiles: tuple[int, int, int, int]  # The least and greatest X and Y of those that it came near.
+    digest: int  # Of their content.
+
+
+class AuditCache:
+    def __init__(
+        self, key: str = "", tiles: dict[bytes, Array] | None = None, trials: dict[TrialKey, Trial] | None = None
+    ) -> None:
+        self.key = key  # Of all that holds for the whole level: the player, the links and Footfall's own code.
+        self.tiles, self.trials = tiles or {}, trials or {}
+        self._used_tiles: set[bytes] = set()
+        self._used_trials: set[TrialKey] = set()
+
+    def begin(self, key: str) -> None:
+        if key != self.key:
+            self.key, self.tiles, self.trials = key, {}, {}
+        self._used_tiles, self._used_trials = set(), set()
+
+    def drop_unused(self) -> None:
+        """After a complete audit, so that the cache does not grow with each edit."""
+        self.tiles = {digest: nodes for digest, nodes in self.tiles.items() if digest in self._used_tiles}
+        self.trials = {key: trial for key, trial in self.trials.items() if key in self._used_trials}
+
+    def tile(self, digest: bytes) -> Array | None:
+        self._used_tiles.add(digest)
+        return self.tiles.get(digest)
+
+    def keep_tile(self, digest: bytes, nodes: Array) -> None:
+        self.tiles[digest] = nodes
+
+    def trial(self, key: TrialKey) -> Trial | None:
+        self._used_trials.add(key)
+        return self.trials.get(key)
+
+    def keep_trial(self, key: TrialKey, trial: Trial) -> None:
+        self.trials[key] = trial
+
+
+def cache_key(audit_input: AuditInput) -> str:
+    """Footfall's own code is part of it, so that no other version's cache is ever used."""
+    links = [volume.parts for volume in audit_input.volumes if not any(isinstance(each, Body) for each in volume.parts)]
+    # A registered ability's code and figures are unknown, so its audits share a cache only within one process.
+    abilities = [
+        each.name if type(each).__module__.startswith(_PACKAGE) else (getpid(), id(each)) for each in ABILITIES
+    ]
+    facts = (shared_values(audit_input.settings), audit_input.world.lowest, links, abilities, np.__version__)
+    return blake2b(_code_digest() + repr(facts).encode(), digest_size=16).hexdigest()
+
+
+@cache
+def _code_digest() -> bytes:
+    addon = Path(__file__).parent.parent
+    files = sorted(path for folder in ("audit", "collision", "motion") for path in (addon / folder).rglob("*.py"))
+    return blake2b(b"".join(path.read_bytes() for path in files)).digest()

@@ -1,0 +1,185 @@
+"""Turns a wave into drops and jumps.
+
+An easy one is taken on trust until a route needs it. The rest wait until nothing easier is left, and are then played.
+"""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable, Generator
+from itertools import count, islice
+
+import numpy as np
+
+from ...arrays import Array
+from ..field import nodes as n
+from ..nearness import CELL, Nearby
+from .flights import LONGEST_EASY_DROP, LONGEST_EASY_JUMP, Flight, Flights
+from .graph import Work
+from .moves import Move, variants
+from .search import Key, Search, key_of
+from .trials import End
+from .wave import LONGEST_LEAP
+
+LONG_DROP = 6.0  # What lies this far below is explored last, since it may be a backdrop.
+_MOST_FAILURES = 2  # In one square metre.
+_MOST_FOR_A_PERCH = 3  # Variants of one move.
+_NEAR_NOOK = 1.2  # A place that only just has room is not aimed at from further off.
+_LONGEST_DROP = 1.6  # For a player who can jump, and so gets at least as far that way.
+_FALL_SPACING = 2.5
+_NEAR_FALL = 1.5  # A doubtful fall from this near is played at once, since it may be the easiest.
+
+
+class Leaps:
+    def __init__(self, search: Search) -> None:
+        self._search, self._field, self._graph, self._bot = search, search.field, search.graph, search.bot
+        self._flights = Flights(search)
+        self._failures: Counter[tuple[Key, int]] = Counter()
+        self._doubtful: list[tuple[bool, float, int, Flight]] = []  # A heap: long drops last, and else shortest first.
+        self._numbers = count()
+        self._edges = Nearby([], CELL, 2 * CELL)  # Of the easy falls so far.
+        self.open_edges = Nearby(
+            [], _FALL_SPACING, 2 * _FALL_SPACING
+        )  # Of all falls. No doubtful one is played so near.
+
+    def explore(self, nodes: Array, jump: bool) -> Work:
+        field, graph, flights = self._field, self._graph, self._flights
+        is_spaced = (field.x[nodes] % 4 == 0) & (field.y[nodes] % 4 == 0) & ~field.has(nodes, n.OPEN)
+        # On level ground a jump from the rim goes further than any from within.
+        is_spaced &= field.nodes["slope"][nodes].any(axis=1)
+        farthest = LONGEST_LEAP if jump or not self._bot.can_jump else _LONGEST_DROP
+        launches = nodes[~field.has(nodes, n.PLAIN) | (jump & is_spaced)]
+        ends, launches, is_easy = yield from flights.find(launches, jump, lambda each: ~graph.reached[each], farthest)
+        known = graph.reached[ends]
+        graph.connect(graph.region[launches[known & is_easy]], graph.region[ends[known & is_easy]])
+        graph.fatal.update(graph.region[launches[is_easy & field.has(ends, n.FATAL | n.VOID)]].tolist())
+        is_void, is_new = field.has(ends, n.VOID), ~known & ~field.has(ends, n.VOID | n.FATAL)
+        is_far = field.feet[ends] < field.feet[launches] - LONG_DROP
+        is_solid = field.ground[ends].max(axis=1, initial=-1) >= 0
+
+        self._trust_falls(ends[is_void & is_easy])
+        for solid in (True, False):
+            for flight in flights.spaced(self._still_new(ends[is_new & is_easy & ~is_far & (is_solid == solid)]), CELL):
+                if self._is_open_question(flight):
+                    self._search.unplayed.add(move := flights.move(flight))
+                    graph.enter(flight.end, flight.launch, move)
+                    yield from graph.flood()
+        for flight in flights.spaced(ends[is_void & ~is_easy], CELL):
+            if flight.distance > _NEAR_FALL:
+                self._put_off(flight, False)
+            elif self._is_open_question(flight):
+                self._play(flight)
+                yield
+        for flight in flights.spaced(self._still_new(ends[is_new & ~is_easy & ~is_far]), 2 * CELL):
+            self._put_off(flight, False)
+        for flight in flights.spaced(self._still_new(ends[is_new & is_far]), 4 * CELL):
+            self._put_off(flight, True)
+
+    def find_falls(self, nodes: Array) -> Work:
+        """Only those that are a plain step off an edge."""
+        field = self._field
+        ends, _, is_easy = yield from self._flights.find(
+            nodes[~field.has(nodes, n.PLAIN)], False, lambda each: field.has(each, n.VOID), LONGEST_EASY_DROP
+        )
+        self._trust_falls(ends[is_easy & field.has(ends, n.VOID)])
+
+    def play_doubtful(self, is_wanted: Callable[[Flight], bool]) -> Generator[None, None, tuple[Flight, int] | None]:
+        """Plays those that wait, and returns the last that got to a new node, with that node.
+
+        A long drop is played only if nothing else got anywhere, and the first that does is returned at once.
+        """
+        graph, landed = self._graph, None
+        while self._doubtful and not (landed and self._doubtful[0][0]):
+            flight = heapq.heappop(self._doubtful)[-1]
+            if is_wanted(flight) and self._is_open_question(flight):
+                entries = len(graph.entries)
+                self._play(flight)
+                yield
+                if len(graph.entries) > entries:
+                    landed = flight, next(reversed(graph.entries))
+                    if self._field.feet[landed[1]] < self._field.feet[flight.launch] - LONG_DROP:
+                        break
+                    yield from graph.flood()
+        return landed
+
+    def escape(self, nodes: Array, regions: frozenset[int], most: int) -> Work:
+        """Leaps from some regions at any other, or at a respawn, until one leap works or `most` have been played."""
+        field, graph, listed = self._field, self._graph, list(regions)
+
+        def is_outside(each: Array) -> Array:
+            return np.asarray(graph.reached[each] & ~np.isin(graph.region[each], listed))
+
+        launches = nodes[~field.has(nodes, n.OPEN)]
+        for jump, farthest in ((False, LONGEST_EASY_DROP), (True, LONGEST_EASY_JUMP), (True, LONGEST_LEAP)):
+            ends, _, is_easy = yield from self._flights.find(launches, jump, is_outside, farthest)
+            wanted = is_outside(ends) | (field.has(ends, n.FATAL) & regions.isdisjoint(graph.fatal))
+            ends = np.concatenate([ends[wanted & is_easy], ends[wanted & ~is_easy]])
+            for flight in self._flights.spaced(ends, CELL)[:most]:
+                for move in variants(self._bot, graph.position(flight.launch), self._flights.move(flight)):
+                    found = self._search.attempt(flight.launch, move)
+                    yield
+                    if found is End.KILLED or (not isinstance(found, End) and graph.region[found] not in regions):
+                        return
+
+    def _trust_falls(self, ends: Array) -> None:
+        for flight in [each for each in self._flights.spaced(ends, CELL) if each.edge not in self._edges]:
+            self._search.unplayed.add(move := self._flights.move(flight))
+            start, name = flight.launch, self._field.label(flight.rim)
+            self._search.add_fall(start, move, flight.edge, name, self._graph.position(start))
+            self._edges.add(flight.edge)
+            self.open_edges.add(flight.edge)
+
+    def _still_new(self, ends: Array) -> Array:
+        """A node that is no part of any plain ground adds nothing beside one that has been reached."""
+        ends = ends[~self._graph.reached[ends]]
+        is_marginal = self._field.ground[ends].max(axis=1, initial=-1) < 0
+        return np.asarray(ends[~is_marginal | ~self._search.beside_reached(ends)])
+
+    def _put_off(self, flight: Flight, is_far: bool) -> None:
+        heapq.heappush(
+            self._doubtful,
+            (is_far, flight.distance + 2 * int(self._graph.jumps[flight.launch]), next(self._numbers), flight),
+        )
+
+    def _is_open_question(self, flight: Flight) -> bool:
+        """Whether it would show something new, and ends somewhere that the player fits."""
+        field, end, flags = self._field, flight.end, self._field.flags.item(flight.end)
+        if flags & n.VOID:
+            if flight.edge in self.open_edges:
+                self._graph.rims.append((flight.edge, int(self._graph.jumps[flight.launch]) + flight.jump))
+                return False
+            return bool(not flags & n.SLIM or self._flights.room_at_end(flight))
+        if self._graph.reached[end]:
+            return False
+        if field.ground[end].max() >= 0:
+            return True
+        if (flags & n.SLIM and flight.distance > _NEAR_NOOK) or self._search.beside_reached(np.array([end]))[0]:
+            return False
+        place = self._flights.room_at_end(flight) if flags & n.SLIM else field.position(end)
+        return bool(place and (flags & n.WEDGE or flight.is_shaft or self._search.trials.can_stand(place)))
+
+    def _play(self, flight: Flight) -> None:
+        field = self._field
+        is_fall = bool(field.flags[flight.end] & n.VOID)
+        key = key_of(flight.edge if is_fall else field.position(flight.end), 2 * CELL)
+        if self._flights.is_deep(flight):  # Many ends lie beyond one brink.
+            key = key_of((*field.position(flight.brink)[:2], field.feet.item(flight.crest)), 2 * CELL)
+        # Where much is at stake, a higher launch gets its own tries.
+        tried = key, round(field.feet[flight.launch] / CELL) * self._flights.ends_in_the_open(flight)
+        if self._failures[tried] >= _MOST_FAILURES:
+            return
+        move = self._flights.move(flight)
+        if not self._works(flight, move):
+            second = self._flights.second_move(flight, move)
+            self._failures[tried] += not (second and self._works(flight, second))
+
+    def _works(self, flight: Flight, wanted: Move) -> bool:
+        search, field, is_fall = self._search, self._field, self._field.has(flight.end, n.VOID)
+        most = None if self._flights.ends_in_the_open(flight) else _MOST_FOR_A_PERCH * len(self._bot.moveset.leaps)
+        for move in islice(variants(self._bot, self._graph.position(flight.launch), wanted), most):
+            found = search.attempt(flight.launch, move, (flight.edge, field.label(flight.rim)) if is_fall else None)
+            if is_fall and found is End.FELL:
+                self.open_edges.add(flight.edge)
+                return True
+            if not isinstance(found, End) and abs(field.level[found] - field.level[flight.end]) < 0.3:
+                return True
+        return False

@@ -1,0 +1,177 @@
+"""Walks past the rim of the plain ground: up and down steps, through narrow gaps, and along ledges."""
+
+from math import dist
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array
+from ...vectors import Vec3, bearing
+from ..field import nodes as n
+from ..field.nodes import DIRECTIONS, step_between
+from .graph import Work
+from .moves import Move, Style
+from .search import Search, key_of, one_in_each_cell
+
+_TRIES = 3  # In each cell.
+_UNLIKELY = 10.0
+_LEAST_TRIED = 0.45  # Higher steps than the player's own are tried too, to find the stairs that they cannot climb.
+
+
+class Stop(NamedTuple):
+    """Where a walk was stopped."""
+
+    start: int
+    target: int
+    position: Vec3
+    heading: float  # Facing the obstacle.
+    crouch: bool
+    is_squeeze: bool  # The way looked narrow.
+
+
+class Probes:
+    """A node that is no part of any plain ground is passed over: only the one beyond it is tried."""
+
+    def __init__(self, search: Search) -> None:
+        self._search, self._field, self._graph = search, search.field, search.graph
+        self._limit = search.bot.motor.ground.limit
+        self._tried: set[tuple[int, int, bool]] = set()
+        self.stops: list[Stop] = []
+
+    def explore(self, nodes: Array) -> Work:
+        field, graph = self._field, self._graph
+        paths = self._paths(nodes)
+        starts, vias, ends, is_likely = (each[~graph.reached[paths[2]]] for each in paths)
+        is_solid = field.ground[ends].max(axis=1, initial=-1) >= 0
+        wanted = is_solid | ((vias >= 0) & ~np.isin(ends, ends[vias < 0]))
+        if len(marginal := np.flatnonzero(wanted & ~is_solid)):
+            wanted[marginal] = ~self._search.beside_reached(ends[marginal])
+        marginal = np.flatnonzero(wanted & field.has(ends, n.SLIM | n.STEEP) & ~field.has(ends, n.TIGHT))
+        dead_ends = marginal[~self._lead_on(ends[marginal])] if len(marginal) else marginal
+        # These would fail, or gain nothing. They are only noted, in case they shut off an area.
+        is_noted = (~is_likely & ~is_solid) | (field.has(ends, n.LOW) & (not graph.may_crouch))
+        is_noted[dead_ends] = True
+        wanted[dead_ends] &= field.has(ends[dead_ends], n.STEEP)
+        for _ in range(_TRIES):
+            chosen = np.flatnonzero(wanted)[one_in_each_cell(field.positions(ends[wanted]))]
+            for index in chosen[np.argsort(~is_solid[chosen], kind="stable")].tolist():
+                end = ends.item(index)
+                if graph.reached[end]:
+                    continue
+                if is_noted[index] or self._is_too_high(starts.item(index), end):
+                    self._stop(starts.item(index), vias.item(index), end, graph.position(starts.item(index)), None)
+                elif self._walk(starts.item(index), vias.item(index), end) and is_solid[index]:
+                    yield from graph.flood()
+                yield
+            # A step may be refused from one side and not from another.
+            wanted[chosen] = False
+            wanted &= is_likely & ~is_noted & ~graph.reached[ends]
+            if not wanted.any():
+                return
+            wanted[wanted] = ~self._search.beside_reached(ends[wanted]) | is_solid[wanted]
+
+    def escape(self, nodes: Array, regions: frozenset[int]) -> bool:
+        """Tries to walk from some regions to any other that has been reached."""
+        graph = self._graph
+        starts, vias, ends, _ = self._paths(nodes, through_reached=True)
+        chosen = np.flatnonzero(graph.reached[ends] & ~np.isin(graph.region[ends], list(regions)))
+        chosen = chosen[one_in_each_cell(self._field.positions(ends[chosen]))]
+        return any(self._walk(starts.item(index), vias.item(index), ends.item(index)) for index in chosen.tolist())
+
+    def _lead_on(self, nodes: Array) -> Array:
+        """Whether each has a neighbour to stand on that is not next to any reached node."""
+        starts, ends, costs = self._steps(np.unique(nodes))
+        kept = (costs < _UNLIKELY) & ~self._graph.reached[ends] & self._field.has(ends, n.STANDABLE)
+        kept[kept] = ~self._search.beside_reached(ends[kept])
+        return np.isin(nodes, starts[kept])
+
+    def _paths(self, nodes: Array, through_reached: bool = False) -> tuple[Array, ...]:
+        """Walks of one or two columns, likeliest first: the start, the middle or -1, the end, and whether likely."""
+        field, graph = self._field, self._graph
+        starts, firsts, first_cost = self._steps(nodes[field.ground[nodes].min(axis=1) < 0])
+        passed = np.flatnonzero(
+            (field.ground[firsts].max(axis=1, initial=-1) < 0) & (through_reached | ~graph.reached[firsts])
+        )
+        passed = passed[np.argsort(first_cost[passed], kind="stable")]
+        middles, best = np.unique(firsts[passed], return_index=True)
+        vias, seconds, second_cost = self._steps(middles)
+        before = passed[best[np.searchsorted(middles, vias)]]
+        ends, costs = np.concatenate([firsts, seconds]), np.concatenate([first_cost, first_cost[before] + second_cost])
+        starts, vias = np.concatenate([starts, starts[before]]), np.concatenate([np.full(len(firsts), -1), vias])
+        order = np.argsort(costs, kind="stable")
+        return starts[order], vias[order], ends[order], costs[order] < _UNLIKELY
+
+    def _steps(self, nodes: Array) -> tuple[Array, Array, Array]:
+        """Pairs of neighbours that might be walked between, and how unlikely that looks."""
+        field = self._field
+        starts, ends, ways = field.neighbours(nodes)
+        is_ground = field.has(ends, n.STANDABLE | n.STEEP) & (field.has(starts, n.GATE) | ~field.has(ends, n.GATE))
+        kept = np.flatnonzero(
+            is_ground & (field.ground[starts, ways] < 0) & (field.top[starts] + 0.5 > field.feet[ends])
+        )
+        starts, ends, ways = starts[kept], ends[kept], ways[kept]
+        rise = step_between(field.nodes.take(starts), field.nodes.take(ends), DIRECTIONS[ways] * field.profile.spacing)
+        kept = np.flatnonzero((rise >= -2 * self._limit) & (rise <= max(2 * self._limit, _LEAST_TRIED)))
+        starts, ends, ways, rise = starts[kept], ends[kept], ways[kept], rise[kept]
+        lean = np.maximum(field.level[ends] - field.feet[ends], 0) / field.profile.radius
+        costs = (
+            1
+            + 0.4 * (ways % 2)
+            + _UNLIKELY * ((np.abs(rise) > self._limit + 0.03) | ~field.has(ends, n.FITS))
+            + field.has(ends, n.SLIM)
+            + lean
+        )
+        return starts, ends, costs
+
+    def _is_too_high(self, start: int, end: int) -> bool:
+        """For one step between two level floors."""
+        nodes = self._field.nodes
+        is_level = not (np.abs(nodes["slope"][[start, end]]) > 0.05).any()
+        return bool(is_level and nodes["level"][end] - nodes["level"][start] > 2 * self._limit + 0.02)
+
+    def _stop(self, start: int, via: int, end: int, position: Vec3, heading: float | None) -> None:
+        field, (x, y, _) = self._field, self._field.position(end)
+        flags = field.flags[start] | field.flags[end] | field.flags[end if via < 0 else via]
+        heading = bearing(x - position[0], y - position[1]) if heading is None else heading
+        self.stops.append(
+            Stop(
+                start,
+                end,
+                position,
+                heading,
+                self._graph.may_crouch and bool(flags & n.LOW),
+                bool(flags & (n.SLIM | n.CRAMPED)),
+            )
+        )
+
+    def _walk(self, start: int, via: int, end: int) -> bool:
+        search, field, graph = self._search, self._field, self._graph
+        origin, target = graph.position(start), field.position(end)
+        is_low = any(field.flags[each] & n.LOW for each in (start, via, end) if each >= 0)
+        crouch = graph.may_crouch and is_low
+        if (start, end, crouch) in self._tried:
+            return False
+        self._tried.add((start, end, crouch))
+        slide = search.trials.slide(origin, field.position(via) if via >= 0 else None, target, crouch)
+        slack = field.profile.radius - field.profile.slim_radius + 0.02 if field.flags[end] & n.SLIM else 0.04
+        if (
+            not slide.is_grounded
+            or dist(slide.end[:2], target[:2]) > slack
+            or abs(slide.end[2] - target[2]) > slack + 0.1
+        ):
+            if slide.is_grounded and slide.wall is not None:
+                self._stop(start, via, end, slide.end, slide.wall)
+            return False
+        move = Move(Style.WALK, slide.end, slide.via if via >= 0 else None, crouch)
+        if (key_of(origin), key_of(slide.end)) in search.doubts.moves:
+            return False
+        if slide.end not in search.doubted:
+            search.unplayed.add(move)
+        elif dist(search.trials.play(origin, move).position, slide.end) > 0.15:
+            return False
+        both_ways = not field.flags[start] & n.GATE
+        if both_ways and abs(field.level[start] - field.level[end]) > field.profile.roll and origin[2] > slide.end[2]:
+            back = search.trials.slide(slide.end, slide.via, origin, crouch)
+            both_ways = back.is_grounded and dist(back.end, origin) < 0.05
+        graph.enter(end, start, move, slide.end, both_ways)
+        return True

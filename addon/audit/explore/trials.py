@@ -1,0 +1,211 @@
+"""Asks the real controller wherever the field leaves doubt. Each answer is cached with the tiles that it depends on."""
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from itertools import product
+from math import hypot, inf
+from typing import NamedTuple
+from zlib import crc32
+
+from ...collision import Capsule
+from ...motion.events import Tick
+from ...motion.motor.placing import push_out
+from ...motion.state import PlayerState
+from ...motion.volumes.links import TRANSIT, Transit
+from ...vectors import UP, Vec3, add_scaled, bearing
+from ..cache import AuditCache, Trial
+from ..field.geometry import Geometry
+from .bot import Bot, Rollout, SearchNode
+from .moves import Move, perform
+
+_Answer = tuple[tuple[float, ...], Sequence[Vec3]]  # A result, and the positions that it passed through.
+_SLIDE, _PLAY, _FIT, _STAND, _LOOK = range(5)
+_REACH = 0.7  # How far beyond the capsule the controller's probes look.
+_HOVER = 0.01
+_SPARES = (0.002, 0.008, 0.04)
+_STRIDES = 2  # Toward one point. After sliding along a wall, the next stride aims anew.
+_ARRIVED = 0.02
+_LEAST_PROGRESS = 0.08
+
+
+class End(IntEnum):
+    NOWHERE = 0  # The player could not stand at the start, or missed the target.
+    STOOD = 1
+    WEDGED = 2  # In the air.
+    FELL = 3
+    KILLED = 4
+
+
+class Outcome(NamedTuple):
+    end: End
+    position: Vec3  # For a fall, the last point that was within the level's heights.
+    level: float  # Of the ground.
+    last_stood: Vec3
+
+    @classmethod
+    def of(cls, rollout: Rollout) -> "Outcome":
+        state, respawn = rollout.state, rollout.last.respawn
+        if state.position[2] < rollout.missed_below and not respawn:
+            return cls(End.NOWHERE, state.position, state.position[2], state.last_stood)
+        if respawn:
+            before = rollout.ticks[-2].state.position if len(rollout.ticks) > 1 else respawn.origin
+            return cls(End.FELL if respawn.cause == "fall" else End.KILLED, before, before[2], respawn.origin)
+        level = state.footing.height if state.footing else state.position[2]
+        return cls(End.STOOD if state.footing else End.WEDGED, state.position, level, state.last_stood)
+
+
+class Slide(NamedTuple):
+    """A walk at no particular speed, made by the motor alone."""
+
+    via: Vec3
+    end: Vec3
+    is_grounded: bool
+    wall: float | None  # The heading that faces the last thing in the way.
+
+
+class Trials:
+    def __init__(self, bot: Bot, geometry: Geometry, cache: AuditCache, player: int = 0) -> None:
+        """`player` tells apart the players who share a cache."""
+        self.bot, self._motor, self._geometry, self._cache, self._player = bot, bot.motor, geometry, cache, player
+        self._digests: dict[tuple[int, int, int, int], int] = {}
+        self._paid: set[tuple[float, ...]] = set()
+        self.played = 0  # How many were not in the cache.
+
+    def rollout_at(self, position: Vec3, crouch: bool = False) -> Rollout | None:
+        """From a player at rest there, crouched if they must be."""
+        state = self._resting_at(position, crouch)
+        if state and (way := next((each for each in self.bot.ways if each.starts_at(position)), None)):
+            state = TRANSIT.set(state, Transit(way, "arrived"))  # Else a teleporter would act at once.
+        return Rollout(self.bot, SearchNode(Tick(state))) if state else None
+
+    def can_stand(self, position: Vec3) -> bool:
+        def answer() -> _Answer:
+            self.bot.ticks += 1
+            return (self._resting_at(position, landing=True) is not None,), [position]
+
+        return bool(self._ask((_STAND, *position), answer)[0])
+
+    def look(
+        self, name: str, where: tuple[float, ...], reach: float, look: Callable[[], tuple[float, ...]]
+    ) -> tuple[float, ...]:
+        """What `look` returns. It reads the level within `reach` of the point that `where` begins with."""
+
+        def answer() -> _Answer:
+            x, y, z = where[:3]
+            return look(), [(x - reach, y - reach, z), (x + reach, y + reach, z)]
+
+        return self._ask((_LOOK, crc32(name.encode()), *where), answer)
+
+    def finds(self, name: str, where: tuple[float, ...], reach: float, look: Callable[[], object]) -> bool:
+        """The same for a result that is no numbers: only whether there is one."""
+        return bool(self.look(name, where, reach, lambda: (1.0,) if look() else ()))
+
+    def fit(self, position: Vec3, within: float) -> Vec3 | None:
+        """The nearest place that has room for the lowest capsule, if it is no further off than this."""
+
+        def answer() -> _Answer:
+            self.bot.ticks += 4
+            return push_out(self._motor.capsule, self.bot.settings, position, self.bot.reach.lowest_height) or (), [
+                position
+            ]
+
+        free = self._ask((_FIT, *position), answer)
+        if not free or hypot(free[0] - position[0], free[1] - position[1]) > within:
+            return None
+        return free[0], free[1], free[2]
+
+    def middle_of_hole(self, inside: Vec3) -> Vec3:
+        """Where ever wider capsules still fit."""
+
+        def look() -> Vec3:
+            own, middle, height = self._motor.capsule, inside, self.bot.reach.lowest_height
+            for spare in _SPARES:
+                wider = Capsule(own.world, own.radius + spare, own.mask, own.excluded)
+                free = push_out(wider, self.bot.settings, middle, max(height, 2 * wider.radius))
+                if free is None or abs(free[2] - inside[2]) > _SPARES[-1]:
+                    break
+                middle = free
+            return middle
+
+        x, y, z = self.look("hole", inside, 0.0, look)
+        return x, y, z
+
+    def slide(self, start: Vec3, via: Vec3 | None, target: Vec3, crouch: bool) -> Slide:
+        found = self._ask(
+            (_SLIDE, *start, *(via or target)[:2], *target[:2], crouch), lambda: self._slide(start, via, target, crouch)
+        )
+        return Slide(
+            (found[0], found[1], found[2]),
+            (found[3], found[4], found[5]),
+            bool(found[6]),
+            found[7] if found[7:] else None,
+        )
+
+    def play(self, start: Vec3, move: Move, missed_below: float = -inf) -> Outcome:
+        def answer() -> _Answer:
+            rollout = self.rollout_at(start)
+            if rollout is None:
+                return (End.NOWHERE, *start, start[2], *start), [start]
+            rollout.missed_below = missed_below
+            perform(self.bot, rollout, move)
+            end, position, level, last_stood = Outcome.of(rollout)
+            # A run-up that was taken back also depended on the ground that it tried.
+            return (end, *position, level, *last_stood), [start, *rollout.visited]
+
+        found = self._ask((_PLAY, *start, move.style, *move.target, *(move.via or ()), *move[3:], missed_below), answer)
+        return Outcome(End(int(found[0])), (found[1], found[2], found[3]), found[4], (found[5], found[6], found[7]))
+
+    def _slide(self, start: Vec3, via: Vec3 | None, target: Vec3, crouch: bool) -> _Answer:
+        state, motor = self._resting_at(start, crouch), self._motor
+        position, footing, wall, stops = start, state and state.footing, None, []
+        for x, y, _ in (via or start, target):
+            for _ in range(_STRIDES):
+                move = (x - position[0], y - position[1])
+                if state is None or footing is None or hypot(*move) < _ARRIVED:
+                    break
+                self.bot.ticks += 2
+                position, _, footing, hit, _ = motor.move_on_ground(
+                    position, state.height, footing, move, move, (0.0, 0.0)
+                )
+                wall = bearing(-hit.normal[0], -hit.normal[1]) if hit else wall
+                if any(volume.touches(motor, state._replace(position=position)) for volume in self.bot.sim.volumes):
+                    footing = None
+                if hypot(x - position[0], y - position[1]) > hypot(*move) - _LEAST_PROGRESS:
+                    break
+            stops.append(position)
+        return (*stops[0], *stops[1], footing is not None, *(() if wall is None else (wall,))), [start, *stops]
+
+    def _resting_at(self, position: Vec3, crouch: bool = False, landing: bool = False) -> PlayerState | None:
+        """A walking player can stand on some edges that a `landing` one slides off."""
+        motor, lowest = self._motor, self.bot.reach.lowest_height
+        rest, _, hit = motor.capsule.sweep(add_scaled(position, UP, _HOVER), lowest, (0.0, 0.0, -3 * _HOVER))
+        footing = hit and motor.ground.find(rest, lowest, hit, rest[2], standing=False)
+        if hit and not (footing or landing):
+            footing = motor.ground.find(rest, lowest, hit, hit.point[2], standing=True)
+        if not footing:
+            return None
+        spare = motor.standing_height - lowest
+        crouch = spare > 0 and (crouch or motor.capsule.sweep(rest, lowest, (0.0, 0.0, spare))[2] is not None)
+        height = lowest if crouch else motor.standing_height
+        return self.bot.spawn._replace(position=rest, height=height, last_stood=rest, footing=footing, crouched=crouch)
+
+    def _ask(self, question: tuple[float, ...], answer: Callable[[], _Answer]) -> tuple[float, ...]:
+        """A cached answer counts its ticks too, so that a cache never changes where a budget cuts the search."""
+        key, ticks = (self._player, *question), self.bot.ticks
+        trial = self._cache.trial(key)
+        if trial is None or trial.digest != self._digest(trial.tiles):
+            result, positions = answer()
+            (xs, ys, _), reach = zip(*positions, strict=True), self.bot.settings.capsule_radius + _REACH
+            tile_of = self._geometry.tile_of
+            tiles = (*tile_of(min(xs) - reach, min(ys) - reach), *tile_of(max(xs) + reach, max(ys) + reach))
+            self._cache.keep_trial(key, trial := Trial(result, self.bot.ticks - ticks, tiles, self._digest(tiles)))
+            self.played += 1
+        self.bot.ticks = ticks + (0 if key in self._paid else trial.ticks)
+        self._paid.add(key)
+        return trial.result
+
+    def _digest(self, tiles: tuple[int, int, int, int]) -> int:
+        if tiles not in self._digests:
+            every = product(range(tiles[0], tiles[2] + 1), range(tiles[1], tiles[3] + 1))
+            self._digests[tiles] = crc32(b"".join(map(self._geometry.digest, every)))
+        return self._digests[tiles]

@@ -1,0 +1,171 @@
+"""All the nodes that the search has come near, in arrays that grow a tile at a time."""
+
+from collections.abc import Callable, Iterable
+from itertools import product
+
+import numpy as np
+
+from ...arrays import Array
+from ...vectors import Vec3
+from ..cache import AuditCache
+from . import nodes as n
+from .columns import FAR, ranges
+from .geometry import Geometry, Tile
+from .nodes import DIRECTIONS, NODE, TILE, TILE_BITS, Profile
+from .tile import build_tile
+
+_WRAP = 4096  # Tiles. The table of tiles repeats after this many: 32 km for the default player.
+_EVERY_WAY = np.arange(8)
+# Work is counted in ticks, so that a budget cuts every run at the same point.
+_TILE_TICKS, _TRIANGLES_A_TICK, _OPEN_TILE_TICKS = 50, 5, 4
+
+
+def grown(array: Array, size: int, fill: float = 0) -> Array:
+    """With at least this many rows."""
+    if size <= len(array):
+        return array
+    larger = np.zeros((max(size, len(array) * 3 // 2), *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    if fill:
+        larger[len(array) :] = fill
+    return larger
+
+
+class Field:
+    """Any look at a column can load a tile and replace the arrays, so never keep one across such a call."""
+
+    def __init__(self, geometry: Geometry, profile: Profile, cache: AuditCache, detailed: Iterable[Vec3]) -> None:
+        """The ground around each point of `detailed` keeps all its columns, however open it is."""
+        self.geometry, self.profile, self._cache = geometry, profile, cache
+        self.size = self.ticks = 0
+        self.on_growth: dict[str, Callable[[int], None]] = {}  # By owner. Each is given the arrays' new length.
+        self.nodes: Array = np.zeros(0, NODE)
+        self.x: Array = np.zeros(0, np.int32)  # In columns.
+        self.y: Array = np.zeros(0, np.int32)
+        self.body: Array = np.zeros(0, np.int32)  # An index of `geometry.bodies`.
+        self._take_views()
+        self.tiles_built = self.detailed_tiles = 0
+        self._detailed = {geometry.tile_of(x, y) for x, y, _ in detailed}
+        self._tiles = np.zeros(_WRAP**2, np.int32)  # Its first column. Negative for an open tile, which has only one.
+        self._first: Array = np.zeros(1, np.int32)
+        self._count: Array = np.zeros(1, np.int16)
+        self._columns = 1
+
+    def position(self, node: int) -> Vec3:
+        spacing = self.profile.spacing
+        return (self.x.item(node) + 0.5) * spacing, (self.y.item(node) + 0.5) * spacing, self.feet.item(node)
+
+    def positions(self, nodes: Array) -> Array:
+        spacing = self.profile.spacing
+        return np.column_stack([(self.x[nodes] + 0.5) * spacing, (self.y[nodes] + 0.5) * spacing, self.feet[nodes]])
+
+    def label(self, node: int) -> str:
+        """Of the body that is its floor."""
+        return "" if self.body[node] < 0 else self.geometry.bodies[self.body[node]].label
+
+    def has(self, nodes: Array | int, flags: int) -> Array:
+        """Whether each has any of these flags."""
+        found: Array = self.flags[nodes] & flags > 0
+        return found
+
+    def at(self, x: Array, y: Array) -> tuple[Array, Array]:
+        """The nodes of some columns, each after the index of its column."""
+        columns = self._columns_at(x, y)
+        return ranges(self._first[columns], self._count[columns])
+
+    def neighbours(self, nodes: Array, ways: Array = _EVERY_WAY) -> tuple[Array, Array, Array]:
+        """Each pair of one of the nodes and a node in a column beside it, and the direction between them."""
+        x, y = (self.x[nodes, None] + DIRECTIONS[ways, 0]).ravel(), (self.y[nodes, None] + DIRECTIONS[ways, 1]).ravel()
+        pair, others = self.at(x, y)
+        own, way = np.divmod(pair, len(ways))
+        return nodes[own], others, ways[way]
+
+    def walked_to(self, nodes: Array) -> tuple[Array, Array, Array]:
+        """The pairs between which the ground is plainly walkable, and their distances."""
+        layers = self.ground[nodes]
+        own, way = np.nonzero(layers >= 0)
+        starts = nodes[own]
+        offsets = DIRECTIONS[way] * np.where(self.has(starts, n.OPEN), TILE, 1)[:, None]
+        columns = self._columns_at(self.x[starts] + offsets[:, 0], self.y[starts] + offsets[:, 1])
+        ends = self._first[columns] + np.minimum(layers[own, way], self._count[columns] - 1)
+        return (
+            starts,
+            ends,
+            np.hypot(self.x[ends] - self.x[starts], self.y[ends] - self.y[starts]) * self.profile.spacing,
+        )
+
+    def around(self, x: float, y: float, reach: float) -> Array:
+        """The nodes of the columns in a square."""
+        spacing = self.profile.spacing
+        xs, ys = (np.arange((at - reach) // spacing, (at + reach) // spacing + 1, dtype=int) for at in (x, y))
+        columns = np.unique(self._columns_at(np.repeat(xs, len(ys)), np.tile(ys, len(xs))))
+        return ranges(self._first[columns], self._count[columns])[1]
+
+    def add_loose(self, position: Vec3, level: float) -> int:
+        """A node for a place that was stood on between the columns. No other node leads to it."""
+        node = np.zeros(1, NODE)
+        node["flags"], node["ground"] = n.STANDABLE | n.FITS | n.CRAMPED, -1
+        node["feet"], node["top"], node["level"], node["plane"] = position[2], FAR, level, level
+        return self._append(node, position[0] // self.profile.spacing, position[1] // self.profile.spacing, -1)
+
+    def _columns_at(self, x: Array, y: Array) -> Array:
+        tile_x, tile_y = x >> TILE_BITS, y >> TILE_BITS  # Several times as fast as division.
+        keys = (tile_x & _WRAP - 1) * _WRAP + (tile_y & _WRAP - 1)
+        first = self._tiles[keys]
+        if not first.all():
+            missing = np.flatnonzero(first == 0)
+            for index in missing[np.unique(keys[missing], return_index=True)[1]].tolist():
+                self._tiles[keys[index]] = self._load((int(tile_x[index]), int(tile_y[index])))
+            first = self._tiles[keys]
+        return np.where(first < 0, -first, first + (x & TILE - 1) * TILE + (y & TILE - 1))
+
+    def _load(self, tile: Tile) -> int:
+        geometry, patch = self.geometry, self.geometry.patch(tile)
+        ring = (tile, *product(range(tile[0] - 1, tile[0] + 2), range(tile[1] - 1, tile[1] + 2)))
+        # The tiles around an open one are open too, or else detailed sheets, so every column beside it has its floor.
+        if all(each not in self._detailed and geometry.is_open(each) for each in ring):
+            x, y = tile[0] * TILE + TILE // 2, tile[1] * TILE + TILE // 2
+            height, normal, body = patch.surface((np.array([[x, y]]) + 0.5) * self.profile.spacing)
+            node = np.zeros(1, NODE)
+            node["flags"], node["top"], node["ground"] = n.STANDABLE | n.FIRM | n.FITS | n.PLAIN | n.OPEN, FAR, 1
+            node["feet"] = node["level"] = node["plane"] = height
+            node["slope"] = -normal[:, :2] / normal[:, 2:]
+            self.ticks += _OPEN_TILE_TICKS
+            return -self._add_columns(self._append(node, x, y, body), np.ones(1, int))
+        digest = geometry.digest(tile)
+        nodes = self._cache.tile(digest)
+        if nodes is None:
+            self._cache.keep_tile(digest, nodes := build_tile(geometry.source(tile, patch), self.profile))
+            self.tiles_built += 1
+        self.ticks += _TILE_TICKS + len(patch.corners) // _TRIANGLES_A_TICK
+        self.detailed_tiles += 1
+        i, j = np.divmod(nodes["column"].astype(int), TILE)
+        first = self._append(
+            nodes, tile[0] * TILE + i, tile[1] * TILE + j, np.append(patch.bodies, -1)[nodes["triangle"]]
+        )
+        return self._add_columns(first, np.bincount(nodes["column"], minlength=TILE**2))
+
+    def _add_columns(self, first_node: int, counts: Array) -> int:
+        start, self._columns = self._columns, self._columns + len(counts)
+        self._first, self._count = grown(self._first, self._columns), grown(self._count, self._columns)
+        self._first[start : self._columns] = first_node + np.cumsum(counts) - counts
+        self._count[start : self._columns] = counts
+        return start
+
+    def _append(self, nodes: Array, x: Array | float, y: Array | float, body: Array | int) -> int:
+        start, self.size = self.size, self.size + len(nodes)
+        if self.size > len(self.nodes):
+            self.nodes, self.x, self.y, self.body = (
+                grown(each, self.size) for each in (self.nodes, self.x, self.y, self.body)
+            )
+            self._take_views()
+            for grow in self.on_growth.values():
+                grow(len(self.nodes))
+        added = slice(start, self.size)
+        self.nodes[added], self.x[added], self.y[added], self.body[added] = nodes, x, y, body
+        return start
+
+    def _take_views(self) -> None:
+        nodes = self.nodes
+        self.flags, self.feet, self.top, self.level = nodes["flags"], nodes["feet"], nodes["top"], nodes["level"]
+        self.ground = nodes["ground"]

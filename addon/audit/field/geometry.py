@@ -1,0 +1,150 @@
+"""The level's triangles, tile by tile."""
+
+from functools import cached_property
+from hashlib import blake2b
+
+import numpy as np
+
+from ...arrays import Array
+from ...collision import Body
+from ...motion.simulation import Simulation
+from ...motion.volumes.kill import KillVolumes
+from ...motion.volumes.links import Links
+from .columns import upward_normals
+from .nodes import TILE, Profile
+from .tile import TileSource
+
+Tile = tuple[int, int]
+
+_BLOCK = 8  # Tiles along a block's side. A block's triangles are fetched from the world at once.
+_MOST_BLOCKS = 64
+_MOST_OPEN_TRIANGLES = 20_000
+
+
+class Patch:
+    """The triangles that touch a rectangle, seen from above."""
+
+    def __init__(self, corners: Array, bodies: Array, low: Array, high: Array) -> None:
+        self.corners, self.bodies, self._low, self._high = corners, bodies, low, high
+
+    @cached_property
+    def _boxes(self) -> tuple[Array, Array]:
+        flat = self.corners[:, :, :2].transpose(2, 1, 0)
+        return flat.min(axis=1), flat.max(axis=1)
+
+    def within(self, low: Array, high: Array) -> "Patch":
+        lows, highs = self._boxes
+        kept = np.flatnonzero((lows[0] <= high[0]) & (lows[1] <= high[1]) & (highs[0] >= low[0]) & (highs[1] >= low[1]))
+        return Patch(self.corners[kept], self.bodies[kept], low, high)
+
+    def is_one_gentle_sheet(self, flatness: float) -> bool:
+        """Whether they cover the rectangle exactly once, all gentle and facing up, with no edge left open."""
+        if not 0 < len(self.corners) <= _MOST_OPEN_TRIANGLES:
+            return False
+        normals, faces_up = upward_normals(self.corners)
+        if not (faces_up & (normals[:, 2] >= flatness)).all():
+            return False
+        edges = np.concatenate([self.corners, np.roll(self.corners, -1, axis=1)], axis=2).reshape(-1, 6)
+        edges = edges[self._crosses(edges[:, :2], edges[:, 3:5])].round(4) + 0.0
+        if sorted(map(bytes, edges)) != sorted(map(bytes, np.roll(edges, 3, axis=1))):
+            return False
+        probe = self._low + (self._high - self._low) * (0.4871, 0.5163)  # Unlikely to lie on an edge.
+        return bool(self._covers(probe[None])[0].sum() == 1)
+
+    def surface(self, points: Array) -> tuple[Array, Array, Array]:
+        """For one sheet: the height, the upward normal and the body under each point."""
+        triangle = self._covers(points).argmax(axis=1)
+        normal, corner = upward_normals(self.corners)[0][triangle], self.corners[triangle, 0]
+        height = corner[:, 2] - ((points - corner[:, :2]) * normal[:, :2]).sum(axis=1) / normal[:, 2]
+        return height, normal, self.bodies[triangle]
+
+    def _covers(self, points: Array) -> Array:
+        start = self.corners[:, :, :2]
+        run, x, y = np.roll(start, -1, axis=1) - start, points[:, 0, None, None], points[:, 1, None, None]
+        return np.asarray((run[..., 0] * (y - start[..., 1]) >= run[..., 1] * (x - start[..., 0]) - 1e-9).all(axis=2))
+
+    def _crosses(self, start: Array, end: Array) -> Array:
+        middle, half, run = (self._low + self._high) / 2, (self._high - self._low) / 2, end - start
+        boxes_touch = ((np.minimum(start, end) <= self._high) & (np.maximum(start, end) >= self._low)).all(axis=1)
+        offset = (start + end) / 2 - middle
+        apart = np.abs(run[:, 0] * offset[:, 1] - run[:, 1] * offset[:, 0])
+        return np.asarray(boxes_touch & (apart <= np.abs(run) @ half[::-1]))
+
+
+class Geometry:
+    def __init__(self, sim: Simulation, profile: Profile) -> None:
+        self._sim, self._profile = sim, profile
+        self.tile_size = TILE * profile.spacing
+        self._margin = profile.radius + 2 * profile.spacing
+        mask = sim.settings.physics_intersection_mask
+        kills = (volume for volume in sim.volumes if isinstance(volume, KillVolumes))
+        self._kills = [body for volume in kills for body in volume.bodies if body.layers & mask]
+        self.bodies: list[Body] = list(self._kills)  # The rest are numbered as they are met.
+        self._numbers = {body: number for number, body in enumerate(self.bodies)}
+        ways = [way for volume in sim.volumes if isinstance(volume, Links) for way in volume.ways]
+        self._gates = np.array([way.start for way in ways if way.kind == "teleporter"]).reshape(-1, 3)
+        self._blocks: dict[Tile, tuple[Patch, bool]] = {}
+        self._is_open: dict[Tile, bool] = {}
+        self._digests: dict[Tile, bytes] = {}
+
+    def tile_of(self, x: float, y: float) -> Tile:
+        return int(x // self.tile_size), int(y // self.tile_size)
+
+    def patch(self, tile: Tile) -> Patch:
+        return self._block(tile)[0].within(*self._bounds(tile, 1))
+
+    def source(self, tile: Tile, patch: Patch) -> TileSource:
+        low, high = self._bounds(tile, 1)
+        gates = self._gates[((self._gates[:, :2] > low - 1) & (self._gates[:, :2] < high + 1)).all(axis=1)]
+        return TileSource(
+            (tile[0] * TILE, tile[1] * TILE),
+            patch.corners,
+            patch.bodies < len(self._kills),
+            self._layers(patch) & self._sim.settings.stair_detection_mask > 0,
+            gates,
+        )
+
+    def digest(self, tile: Tile) -> bytes:
+        """Equal for two tiles at one place in which a player moves alike."""
+        if tile not in self._digests:
+            patch = self.patch(tile)
+            parts = (np.array(tile), self._layers(patch), *self.source(tile, patch)[1:])
+            self._digests[tile] = blake2b(b"".join(part.tobytes() for part in parts), digest_size=12).digest()
+        return self._digests[tile]
+
+    def is_open(self, tile: Tile) -> bool:
+        """Whether it is one sheet of ground that is walked in every direction, with nothing above or below."""
+        if tile not in self._is_open:
+            self._is_open[tile] = self._block(tile)[1] or self._is_sheet(self.patch(tile))
+        return self._is_open[tile]
+
+    def _layers(self, patch: Patch) -> Array:
+        used, index = np.unique(patch.bodies, return_inverse=True)
+        return np.asarray(np.array([self.bodies[number].layers for number in used.tolist()], np.int64)[index])
+
+    def _is_sheet(self, patch: Patch) -> bool:
+        return not (patch.bodies < len(self._kills)).any() and patch.is_one_gentle_sheet(self._profile.walkable)
+
+    def _bounds(self, tile: Tile, side: int) -> tuple[Array, Array]:
+        low = np.array(tile) * self.tile_size
+        return low - self._margin, low + side * self.tile_size + self._margin
+
+    def _block(self, tile: Tile) -> tuple[Patch, bool]:
+        first = tile[0] // _BLOCK * _BLOCK, tile[1] // _BLOCK * _BLOCK
+        if first not in self._blocks:
+            if len(self._blocks) >= _MOST_BLOCKS:
+                del self._blocks[next(iter(self._blocks))]
+            low, high = self._bounds(first, _BLOCK)
+            box, capsule = (np.append(low, -np.inf), np.append(high, np.inf)), self._sim.motor.capsule
+            solids = [body for body in capsule.world.bodies_in(*box) if body.is_on(capsule.mask, capsule.excluded)]
+            corners: list[Array] = [np.empty((0, 3, 3))]
+            owners = [np.empty(0, int)]
+            for body in (*self._kills, *solids):
+                if self._numbers.setdefault(body, len(self.bodies)) == len(self.bodies):
+                    self.bodies.append(body)
+                indices, triangles = body.triangles_touching(*box)
+                corners.append(triangles[np.argsort(indices)])
+                owners.append(np.full(len(indices), self._numbers[body]))
+            patch = Patch(np.concatenate(corners), np.concatenate(owners), low, high)
+            self._blocks[first] = patch, self._is_sheet(patch)
+        return self._blocks[first]
