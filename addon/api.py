@@ -7,6 +7,7 @@ import atexit
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from warnings import warn
 
 import bpy
 from bpy.types import Scene, ViewLayer
@@ -20,14 +21,17 @@ from .blender.audit.audit_input import read_audit_input
 from .blender.audit.intended import apply_marks
 from .blender.level import reader
 from .blender.level.level import Level
+from .blender.runtime import runtime
 from .blender.scene_presets import scene_preset
 from .blender.scene_settings import read_settings
 from .blender.stage import Stage
 from .errors import InputError
 from .formats import audit_report, engines
 from .formats import route as route_files
+from .formats.audit_cache import CacheFiles, cache_name
 from .formats.engines import Export, profile_preset
 from .formats.preset import Preset
+from .formats.writing import make_folder
 from .motion.abilities import register_ability, unregister_ability
 from .motion.abilities.ability import Ability, Manoeuvre, Obstacle, Reach
 from .motion.events import Blocked, Event, HitCeiling, Respawned, Stepped, Tick, Turned
@@ -49,6 +53,13 @@ __all__ = [
 ]  # fmt: skip
 
 
+class _Opened:
+    """An imported level has no .blend to be known by."""
+
+    def __init__(self) -> None:
+        self.names: dict[int, str] = {}  # By the scene's session_uid.
+
+
 def open_level(path: str | Path) -> Scene:
     """Opens a .blend, .glb, .gltf, .obj or .fbx file in place of the current one. A .blend's scripts never run."""
     if not bpy.app.background:
@@ -57,6 +68,7 @@ def open_level(path: str | Path) -> Scene:
         blender.register()
         atexit.register(_unregister_at_exit)
     level_files.open_level(Path(path))
+    runtime[_Opened].names = {bpy.context.scene.session_uid: Path(path).name}
     return bpy.context.scene
 
 
@@ -86,11 +98,25 @@ def audit(
     goals: Sequence[Goal] = (),
     budget: Budget | None = None,
     scale: float | None = None,
+    cache: str | Path | None = None,
 ) -> Report:
-    """What is not given comes from the scene. `goals` add to the scene's, or replace those of the same name."""
+    """What is not given comes from the scene. `goals` add to the scene's, or replace those of the same name.
+
+    `cache` is a folder that keeps what was learned, so that the next audit redoes only what has changed.
+    """
     level = read_level(scene, scale)
     audit_input = read_audit_input(scene, level, settings or read_settings(scene), spawn, goals)
-    report = Audit(replace(audit_input, budget=budget or audit_input.budget)).run()
+    if folder := None if cache is None else Path(cache):
+        make_folder(folder)
+    name = Path(bpy.data.filepath).name or runtime[_Opened].names.get(scene.session_uid, "")
+    caches = CacheFiles(folder, cache_name(name, scene.name))
+    try:
+        report = Audit(
+            replace(audit_input, budget=budget or audit_input.budget), *caches.load([audit_input.settings])
+        ).run()
+    finally:
+        for warning in caches.save():
+            warn(warning, stacklevel=2)
     apply_marks(scene, report, level.scale)
     return report
 

@@ -21,10 +21,12 @@ from ..blender.level_files import open_level
 from ..blender.scene_settings import read_settings
 from ..blender.units import metres_per_unit
 from ..errors import InputError
+from ..formats.audit_cache import CacheFiles
 from ..formats.audit_page import write_page
 from ..formats.audit_report import read_baseline, write_report
 from ..formats.route_folder import write_routes
-from .audit_jobs import Child, children, parent_has_ended
+from ..worker.lifeline import parent_has_ended
+from .audit_jobs import Child, children
 from .audit_request import Files, Request, read_request
 from .audit_text import summary
 from .console import complain, print_message, print_result, show_progress, warn
@@ -66,9 +68,13 @@ def _relay(files: Files, child: Child) -> int:
 def _audit_level(request: Request, files: Files) -> int:
     known, warnings = read_baseline(files.baseline) if files.baseline else ([], [])
     warn(warnings)
+    caches = CacheFiles(request.cache, files.cache_name)
     with silenced():
-        job, warnings = _prepare(request, files.level)
-    _run_with_progress(job, files.level.name, request.is_child)
+        job, warnings = _prepare(request, files.level, caches)
+    try:
+        _run_with_progress(job, files.level.name, request.is_child)
+    finally:  # An audit that is interrupted goes on from here next time.
+        warn(caches.save())
     report = job.report
     report.warnings += warnings
     apply_marks(bpy.context.scene, report, job.audit_input.scale)
@@ -87,7 +93,7 @@ def _audit_level(request: Request, files: Files) -> int:
     return {"pass": 0, "fail": 1, "inconclusive": 3 if request.strict else 0}[report.verdict]
 
 
-def _prepare(request: Request, path: Path) -> tuple[Job, list[str]]:
+def _prepare(request: Request, path: Path, caches: CacheFiles) -> tuple[Job, list[str]]:
     open_level(path)
     scene, preset, rival = bpy.context.scene, request.preset, request.rival
     stored = read_settings(scene)
@@ -102,7 +108,8 @@ def _prepare(request: Request, path: Path) -> tuple[Job, list[str]]:
         audit_input = read_audit_input(scene, level, settings, request.spawn, request.goals)
         name = preset.name if preset else properties_of(scene).preset_name
         audit_input = replace(audit_input, budget=request.budget or audit_input.budget)
-        return Job(audit_input, name, (rival.name, replace(stored, **rival.changes)) if rival else None), warnings
+        other = (rival.name, replace(stored, **rival.changes)) if rival else None
+        return Job(audit_input, name, other, caches.load([settings, other[1]] if other else [settings])), warnings
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

@@ -1,7 +1,6 @@
 """Audits each level in a child process. Children are polled, since Blender allows no background threads."""
 
 import os
-import select
 import signal
 import subprocess
 import sys
@@ -15,10 +14,6 @@ from typing import IO
 import bpy
 
 from .console import show_progress
-
-if sys.platform == "win32":
-    import _winapi
-    import msvcrt
 
 _POLL_SECONDS = 0.05
 
@@ -50,17 +45,6 @@ def children(arguments: Sequence[str], levels: Sequence[Path], at_once: int) -> 
         cleanup.callback(os.close, write_end)
         commands = [[*_program(), "audit", f"--job={level}", *arguments[1:]] for level in levels]
         yield _in_order(commands, at_once, read_end, cleanup)
-
-
-def parent_has_ended() -> bool:
-    """For a child. Even a parent that is killed closes its end of the pipe."""
-    if sys.platform == "win32":
-        try:
-            _winapi.PeekNamedPipe(msvcrt.get_osfhandle(0))
-        except BrokenPipeError:
-            return True
-        return False
-    return bool(select.select([0], [], [], 0)[0])
 
 
 def _in_order(commands: list[list[str]], at_once: int, stdin: int, cleanup: ExitStack) -> Iterator[Child]:

@@ -8,6 +8,7 @@ from .. import values
 from ..audit.input import Budget, Goal
 from ..errors import InputError
 from ..formats import audit_report
+from ..formats.audit_cache import cache_name
 from ..formats.engines.profiles import profile_named, profile_preset
 from ..formats.preset import Preset
 from ..formats.route_folder import prepare_folder
@@ -26,6 +27,7 @@ class Files(NamedTuple):
     html: Path | None
     routes: Path | None
     baseline: Path | None
+    cache_name: str = ""
 
 
 class Request(NamedTuple):
@@ -40,6 +42,7 @@ class Request(NamedTuple):
     rival: Preset | None
     strict: bool
     is_child: bool  # Of a command with --jobs.
+    cache: Path | None
 
 
 def read_request(options: Namespace) -> Request:
@@ -52,10 +55,22 @@ def read_request(options: Namespace) -> Request:
         levels = [Files(options.levels[0], options.report, options.html, options.routes, options.baseline)]
     else:
         levels = _in_folders(options)
+    levels = [files._replace(cache_name=_cache_name(files.level, options.levels)) for files in levels]
     if options.job is not None:
         levels = [next(files for files in levels if files.level == options.job)]
     _check_outputs(levels, [options.preset, options.compare])
-    return Request(levels, spawn, goals, budget, jobs, scale, changes, preset, rival, options.strict, bool(options.job))
+    if options.cache:
+        make_folder(options.cache)
+    return Request(
+        levels, spawn, goals, budget, jobs, scale, changes, preset, rival, options.strict, bool(options.job),
+        options.cache,
+    )  # fmt: skip
+
+
+def _cache_name(level: Path, levels: list[Path]) -> str:
+    """The folder is left out unless it is needed, so that the cache serves a checkout anywhere."""
+    is_unique = sum(each.name.casefold() == level.name.casefold() for each in levels) == 1
+    return cache_name(level.name, "" if is_unique else level.as_posix())
 
 
 def _rival(other: Path) -> Preset:

@@ -25,7 +25,6 @@ def summary(name: str, report: Report, comparison: tuple[Side, Side] | None) -> 
     if reached := [goal.name for goal, route in report.goals if route]:
         lines.append("  Goals reached: " + ", ".join(reached))
     for side in comparison or ():
-        partial = "" if side.complete else " (partial)"
-        lines.append(f"  Only {side.name}{partial} reaches: " + ", ".join([f"{side.area:,.0f} m²", *side.goals]))
+        lines.append(f"  Only {side.name} reaches: {side.summary}")
         lines += [f"    {area:.1f} m² around {point_text(at)}" for at, area, _ in side.regions[:_MOST_REGIONS]]
     return "\n".join(map(printable, lines))

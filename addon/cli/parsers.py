@@ -90,6 +90,7 @@ def _audit(parser: ArgumentParser) -> None:
     add("--baseline", type=Path, metavar="REPORT", help="fail only on errors that this earlier report does not have")
     add("--strict", action="store_true", help="exit with 3 if an audit is inconclusive, as when it is cut short")
     add("--budget", metavar="N", help="stop exploring after N ticks, or after a time such as 90s")
+    add("--cache", type=Path, metavar="FOLDER", help="keep what was learned here, and redo only what has changed")
     add("--jobs", default="1", metavar="N", help="audit this many levels at a time, in separate processes")
     add("--job", type=Path, help=SUPPRESS)  # Tells a child of --jobs which level is its own.
     add("--scale", metavar="S", help="scale the level about the origin")

@@ -65,7 +65,9 @@ def _entry(number: int, finding: Finding) -> str:
 def _side(side: Side) -> str:
     items = [f"Goal {escape(name)}" for name in side.goals]
     items += [f"{region.area:.1f} m² around {point_text(region.position)}" for region in side.regions]
-    listed = "".join(f"<li>{item}</li>" for item in items or ["Nothing"])
+    listed = "".join(
+        f"<li>{item}</li>" for item in items or ["Nothing" if side.is_known else side.summary.capitalize()]
+    )
     return f"<h2>Reached only by {escape(side.name)}</h2><ul>{listed}</ul>"
 
 

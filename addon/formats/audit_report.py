@@ -109,7 +109,13 @@ def _side_content(side: Side) -> dict[str, Any]:
         {"position": _rounded(position), "area": area, "reached": [_rounded(spot.position) for spot in spots]}
         for position, area, spots in side.regions
     ]
-    return {"name": side.name, "complete": side.complete, "goals": side.goals, "regions": regions}
+    return {
+        "name": side.name,
+        "complete": side.complete,
+        "known": side.is_known,
+        "goals": side.goals,
+        "regions": regions,
+    }
 
 
 def _rounded(point: Vec3) -> list[float]:
