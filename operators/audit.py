@@ -1,19 +1,17 @@
 """Running an audit, and saving its report."""
 
-from dataclasses import replace
-from math import inf
 from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
-from ..addon.blender.audit.results import Audits, SceneAudit, last_audit
-from ..addon.blender.gpu.space import redraw_viewports
+from ..addon.audit.task import Rival
+from ..addon.blender.audit.results import Audits, last_audit
+from ..addon.blender.audit.runs import audit_now, start_audit, stop_audit
 from ..addon.blender.runtime import runtime
 from ..addon.blender.scene_presets import user_path
-from ..addon.blender.scene_settings import PROFILE_ITEMS, read_settings
-from ..addon.blender.walk.session import running_session
+from ..addon.blender.scene_settings import PROFILE_ITEMS
 from ..addon.errors import InputError
 from ..addon.formats.audit_page import write_page
 from ..addon.formats.audit_report import write_report
@@ -23,70 +21,19 @@ from . import audit_findings, ids
 from .paths import beside_blend, path_property
 from .reporting import Reporting, Result
 
-_SLICE_SECONDS = 0.04
-_REDRAW_SLICES = 8  # A redraw of a heavy viewport costs more than a slice.
-
 
 class AuditShell(Reporting, Operator):
-    """Runs in slices between the interface's events, or at once when a script calls it."""
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        cls.poll_message_set("An audit is already running")
-        return runtime[Audits].running is None
+    """Starts an audit in the background, or runs it to its end when a script calls it."""
 
     def invoke(self, context: Context, event: Event) -> Result:
         return self.execute(context)
 
-    def begin(self, context: Context, audit: SceneAudit, in_slices: bool) -> Result:
-        if not in_slices or bpy.app.background:
-            audit.advance(inf)
-            return self._finish(context, audit)
-        runtime[Audits].running = self._audit = audit
-        self._slices = 0
-        self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
-        context.window_manager.modal_handler_add(self)
-        redraw_viewports()
-        return {"RUNNING_MODAL"}
-
-    def modal(self, context: Context, event: Event) -> Result:
-        if runtime[Audits].running is not self._audit or (event.type == "ESC" and event.value == "PRESS"):
-            self.cancel(context)
-            self.report({"INFO"}, "The audit was cancelled")
-            return {"CANCELLED"}
-        if event.type != "TIMER" or running_session():
-            return {"PASS_THROUGH"}
-        try:
-            ended = self._audit.advance(_SLICE_SECONDS)
-        except BaseException:
-            self.cancel(context)
-            raise
-        if ended:
-            self.cancel(context)
-            return self._finish(context, self._audit)
-        self._slices += 1
-        if self._slices % _REDRAW_SLICES == 0:
-            _redraw_sidebars(context)
-        return {"PASS_THROUGH"}
-
-    def cancel(self, context: Context) -> None:
-        context.window_manager.event_timer_remove(self._timer)
-        if runtime[Audits].running is self._audit:
-            runtime[Audits].running = None
-        redraw_viewports()
-
-    def _finish(self, context: Context, audit: SceneAudit) -> Result:
-        audit.publish(context)
-        report = audit.job.report
-        self.report({"INFO" if report.verdict == "pass" else "WARNING"}, audit.outcome)
-        return {"FINISHED"}
-
-
-def _redraw_sidebars(context: Context) -> None:
-    for area in context.screen.areas:
-        for region in area.regions if area.type == "VIEW_3D" else ():
-            if region.type == "UI":
-                region.tag_redraw()
+    def begin(self, context: Context, rival: Rival | None, by_hand: bool, go_on: bool = False) -> None:
+        if by_hand and not bpy.app.background:
+            start_audit(context, rival, go_on=go_on)
+        else:
+            audit = audit_now(context, rival, go_on)
+            self.report({"INFO" if audit.report.verdict == "pass" else "WARNING"}, audit.outcome)
 
 
 class FOOTFALL_OT_audit(AuditShell):
@@ -94,12 +41,12 @@ class FOOTFALL_OT_audit(AuditShell):
     bl_label = "Audit Level"
     bl_description = "Explore from the spawn marker, and list where the player falls out, is trapped or is just stopped"
 
-    def run(self, context: Context) -> Result:
-        return self.begin(context, SceneAudit(context), self.options.is_invoke)
+    def run(self, context: Context) -> None:
+        self.begin(context, None, self.options.is_invoke)
 
 
-def _comparison(context: Context, rival: Preset) -> SceneAudit:
-    return SceneAudit(context, replace(rival, settings=replace(read_settings(context.scene), **rival.changes)))
+def _rival(preset: Preset) -> Rival:
+    return Rival(preset.name, preset.changes)
 
 
 class FOOTFALL_OT_audit_compare_profile(AuditShell):
@@ -112,8 +59,8 @@ class FOOTFALL_OT_audit_compare_profile(AuditShell):
     else:
         profile: EnumProperty(name="Engine", description="The other player", items=PROFILE_ITEMS)
 
-    def run(self, context: Context) -> Result:
-        return self.begin(context, _comparison(context, profile_preset(self.profile)), self.options.is_invoke)
+    def run(self, context: Context) -> None:
+        self.begin(context, _rival(profile_preset(self.profile)), self.options.is_invoke)
 
 
 class FOOTFALL_OT_audit_compare(AuditShell):
@@ -132,27 +79,42 @@ class FOOTFALL_OT_audit_compare(AuditShell):
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def run(self, context: Context) -> Result:
-        audit = _comparison(context, import_preset(user_path(self.filepath)))
-        if not getattr(self, "_chosen_by_hand", False):
-            return self.begin(context, audit, in_slices=False)
-        # The file browser frees this operator when it closes, so another must carry on.
-        runtime[Audits].waiting = audit
-        bpy.ops.footfall.audit_continue("INVOKE_DEFAULT")  # type: ignore[attr-defined]
-        return {"FINISHED"}
+    def run(self, context: Context) -> None:
+        self.begin(context, _rival(import_preset(user_path(self.filepath))), getattr(self, "_chosen_by_hand", False))
 
 
 class FOOTFALL_OT_audit_continue(AuditShell):
     bl_idname = ids.AUDIT_CONTINUE
-    bl_label = "Audit Level"
-    bl_description = "Run the comparison that has just been set up"
-    bl_options = {"INTERNAL"}
+    bl_label = "Continue Audit"
+    bl_description = "Go on exploring from where the audit stopped, with a new budget"
 
-    def run(self, context: Context) -> Result:
-        audit, runtime[Audits].waiting = runtime[Audits].waiting, None
-        if audit is None:
-            raise InputError("No comparison has been set up")
-        return self.begin(context, audit, in_slices=True)
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("No audit has been cut short")
+        audit = last_audit(context.scene)
+        return audit is not None and audit.result.is_cut_short and not runtime[Audits].running
+
+    def run(self, context: Context) -> None:
+        self.begin(context, last_audit(context.scene).result.rival, self.options.is_invoke, go_on=True)
+
+
+class FOOTFALL_OT_audit_stop(Reporting, Operator):
+    bl_idname = ids.AUDIT_STOP
+    bl_label = "Stop Audit"
+    bl_description = "Stop exploring and report what was found. Press it again not to wait for the report"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("No audit is running")
+        return runtime[Audits].running is not None
+
+    def invoke(self, context: Context, event: Event) -> Result:
+        if event.type == "ESC" and runtime[Audits].running.is_live:  # Nobody waits for that one: Escape is not for it.
+            return {"PASS_THROUGH"}
+        return self.execute(context)
+
+    def run(self, context: Context) -> None:
+        stop_audit()
 
 
 class FOOTFALL_OT_audit_export(Reporting, Operator):
@@ -178,11 +140,11 @@ class FOOTFALL_OT_audit_export(Reporting, Operator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
-        path, job = user_path(self.filepath), last_audit(context.scene).job
+        path, audit = user_path(self.filepath), last_audit(context.scene)
         if path.suffix.lower() == ".json":
-            write_report(path, job.report, job.comparison)
+            write_report(path, audit.report, audit.comparison)
         elif path.suffix.lower() == ".html":
-            write_page(path, bpy.path.basename(bpy.data.filepath) or context.scene.name, job.report, job.comparison)
+            write_page(path, bpy.path.basename(bpy.data.filepath) or context.scene.name, audit.report, audit.comparison)
         else:
             raise InputError(f"{path.name}: the name must end in .html or .json")
         self.report({"INFO"}, f"Saved {path.name}")
@@ -190,5 +152,5 @@ class FOOTFALL_OT_audit_export(Reporting, Operator):
 
 CLASSES = (
     FOOTFALL_OT_audit, FOOTFALL_OT_audit_compare, FOOTFALL_OT_audit_continue, FOOTFALL_OT_audit_export,
-    FOOTFALL_OT_audit_compare_profile, *audit_findings.CLASSES,
+    FOOTFALL_OT_audit_compare_profile, FOOTFALL_OT_audit_stop, *audit_findings.CLASSES,
 )  # fmt: skip

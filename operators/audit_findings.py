@@ -7,9 +7,11 @@ from mathutils import Euler, Vector
 
 from ..addon.audit.watching import watchable
 from ..addon.blender.accessors import viewport_of
+from ..addon.blender.audit.audit_input import read_audit_input
 from ..addon.blender.audit.intended import apply_marks, set_intended
 from ..addon.blender.audit.results import chosen_finding, last_audit
 from ..addon.blender.gpu.space import redraw_viewports
+from ..addon.blender.level.reader import current_level
 from ..addon.blender.scene_settings import read_settings
 from ..addon.blender.units import to_metres
 from ..addon.motion.route import Route
@@ -41,7 +43,7 @@ class FOOTFALL_OT_finding_frame(Reporting, Operator):
         turn = Euler((radians(60), 0, radians(finding.approach[1]))).to_quaternion()
         # Indoors the view stays on this side of the walls and the ceiling.
         backwards = to_metres(turn @ Vector((0, 0, 1)), 1.0)
-        wall = audit.job.audit_input.world.ray(to_metres(centre, 1.0), backwards, 4 * size)
+        wall = current_level(context.scene, context.view_layer).world.ray(to_metres(centre, 1.0), backwards, 4 * size)
         view.view_perspective = "PERSP"
         view.view_location, view.view_rotation = centre / audit.scale, turn
         view.view_distance = (0.9 * wall.distance if wall else 4 * size) / audit.scale
@@ -59,7 +61,9 @@ class FOOTFALL_OT_finding_watch(FindingWalk):
     bl_description = "Play the route from the spawn to the finding through the player's eyes, and then take over"
 
     def starting_point(self, context: Context) -> Route:
-        return watchable(chosen_finding(context).route, last_audit(context.scene).job.audit_input)
+        scene, route = context.scene, chosen_finding(context).route
+        level, settings = current_level(scene, context.view_layer), read_settings(scene, route.settings)
+        return watchable(route, read_audit_input(scene, level, settings, route.spawn))
 
 
 class FOOTFALL_OT_finding_walk(FindingWalk):
@@ -84,7 +88,7 @@ class FOOTFALL_OT_finding_intend(Reporting, Operator):
     def run(self, context: Context) -> None:
         finding, audit = chosen_finding(context), last_audit(context.scene)
         set_intended(context.scene, finding, audit.scale, not finding.intended)
-        apply_marks(context.scene, audit.job.report, audit.scale)
+        apply_marks(context.scene, audit.report, audit.scale)
         redraw_viewports()
 
 

@@ -1,4 +1,4 @@
-"""The shortcut that starts a walk, and whatever else is bound to its keys."""
+"""The shortcuts that start a walk and stop an audit, and whatever else is bound to the walk's keys."""
 
 from collections.abc import Iterator
 from typing import Any, cast
@@ -20,17 +20,18 @@ def add_shortcut() -> None:
         for name in LABELS:
             keymap = config.keymaps.new(name=name, space_type="VIEW_3D" if name == VIEWPORT else "EMPTY")
             keymap.keymap_items.new(ids.WALK, "W", "PRESS", ctrl=True, shift=True)
+        config.keymaps[VIEWPORT].keymap_items.new(ids.AUDIT_STOP, "ESC", "PRESS")
 
 
 def remove_shortcut() -> None:
     if config := bpy.context.window_manager.keyconfigs.addon:
-        for keymap, item in shortcuts(config):
+        for keymap, item in (*shortcuts(config), *shortcuts(config, ids.AUDIT_STOP)):
             keymap.keymap_items.remove(item)
 
 
-def shortcuts(config: KeyConfig) -> list[tuple[KeyMap, KeyMapItem]]:
+def shortcuts(config: KeyConfig, operator: str = ids.WALK) -> list[tuple[KeyMap, KeyMapItem]]:
     keymaps = (config.keymaps[name] for name in LABELS if name in config.keymaps)
-    return [(keymap, item) for keymap in keymaps for item in keymap.keymap_items if item.idname == ids.WALK]
+    return [(keymap, item) for keymap in keymaps for item in keymap.keymap_items if item.idname == operator]
 
 
 def shortcut_clashes(config: KeyConfig, home: KeyMap, shortcut: KeyMapItem) -> list[str]:

@@ -1,12 +1,16 @@
 """The Audit panel: the button, its progress, the findings, and the markers that the audit reads."""
 
+from math import ceil
 from typing import Any
 
 from bpy.types import Context, Menu, Object, Panel, Scene, UILayout, UIList
 
-from ..addon.audit.report import Finding
+from ..addon.audit.input import DEFAULT_TICKS
+from ..addon.audit.report import Finding, counted
+from ..addon.blender.audit.following import wake
 from ..addon.blender.audit.properties import audit_settings, panel_state
-from ..addon.blender.audit.results import Audits, SceneAudit, chosen_finding, last_audit
+from ..addon.blender.audit.results import Audits, Running, SceneAudit, chosen_finding, last_audit, trouble_of
+from ..addon.blender.audit.workers import warm_up, why_not_in_background
 from ..addon.blender.level.marker_reading import mark_warnings
 from ..addon.blender.level.rules import instanced_collections
 from ..addon.blender.markers import MARKERS
@@ -30,10 +34,20 @@ class FOOTFALL_UL_findings(UIList):
         self, context: Context, layout: UILayout, _data: Any, item: Any, _icon: int, _own: Any, _name: str, index: int
     ) -> None:
         audit = last_audit(context.scene)
-        if audit and index < len(audit.job.report.findings):
-            finding = audit.job.report.findings[index]
-            layout.active = not finding.intended
-            layout.label(text=f"{index + 1}  {item.name}", icon=_icon_of(finding), translate=False)
+        if audit is None:
+            return
+        findings, tag = audit.report.findings, ""
+        if index < len(findings):
+            layout.active = not findings[index].intended
+            layout.label(text=f"{index + 1}  {item.name}", icon=_icon_of(findings[index]), translate=False)
+            tag = "New" if index in audit.changes.new else ""
+        else:
+            tag = "Fixed"
+            layout.label(text=item.name, icon="CHECKMARK", translate=False)
+        if tag:
+            end = layout.row()
+            end.alignment, end.alert = "RIGHT", tag == "New"
+            end.label(text=tag)
 
 
 class FOOTFALL_MT_compare(Menu):
@@ -51,40 +65,81 @@ class FOOTFALL_PT_audit(Sidebar, Panel):
     bl_label = "Audit"
 
     def draw(self, context: Context) -> None:
-        layout, audit = self.layout, last_audit(context.scene)
-        if running := runtime[Audits].running:
-            layout.progress(factor=running.job.progress, text=running.job.current.stage)
-            layout.label(text=f"{running.job.current.places:,} places. Esc cancels")
-        elif not _has_spawn(context.scene):
-            layout.operator(ids.SPAWN_ADD, text="Add a Spawn to Audit From", icon="ADD")
+        layout, scene, running = self.layout, context.scene, runtime[Audits].running
+        wake()
+        if running or _has_spawn(scene):
+            warm_up()
+            _draw_controls(layout, context, running)
         else:
-            row = layout.row(align=True)
-            row.scale_y = 1.4
-            row.operator(ids.AUDIT, icon="VIEWZOOM")
-            row.menu("FOOTFALL_MT_compare", text="", icon="ARROW_LEFTRIGHT")
-            row.operator(ids.AUDIT_EXPORT, text="", icon="EXPORT")
-        if audit:
-            _draw_summary(layout, context, audit)
-            _draw_findings(layout, context)
+            layout.operator(ids.SPAWN_ADD, text="Add a Spawn to Audit From", icon="ADD")
+        if trouble := trouble_of(scene):
+            box = layout.box()
+            box.alert = True
+            paragraph(box, context, trouble, "ERROR")
+        if audit := last_audit(scene):
+            _draw_summary(layout, context, audit, running is not None and running.scene_id == audit.scene_id)
+            _draw_findings(layout, context, audit)
 
 
-def _draw_summary(layout: UILayout, context: Context, audit: SceneAudit) -> None:
-    report, comparison = audit.job.report, audit.job.comparison
-    paragraph(layout, context, audit.outcome, _VERDICT_ICONS[report.verdict])
-    partial = "" if report.is_conclusive else "This audit is partial, so there may be more to find."
-    for notice in filter(None, (audit.out_of_date(context.scene), partial, *report.warnings)):
+def _draw_controls(layout: UILayout, context: Context, running: Running | None) -> None:
+    """Equally tall whether or not an audit runs, so that with Live on the list stays under the pointer."""
+    row = layout.row(align=True)
+    row.scale_y = 1.4
+    if running:
+        row.progress(factor=running.progress.share, text=_progress_text(running))
+        row.operator(ids.AUDIT_STOP, text="", icon="X" if running.is_stopping else "PAUSE")
+    else:
+        row.operator(ids.AUDIT, icon="VIEWZOOM")
+        row.menu("FOOTFALL_MT_compare", text="", icon="ARROW_LEFTRIGHT")
+        row.operator(ids.AUDIT_EXPORT, text="", icon="EXPORT")
+    row, settings = layout.split(factor=0.33, align=True), audit_settings(context.scene)
+    row.prop(context.window_manager, "footfall_audit_live", toggle=True)
+    row.prop(settings, "time_budget")
+    if settings.budget != DEFAULT_TICKS:
+        layout.prop(settings, "budget")
+    if reason := why_not_in_background():
+        paragraph(layout, context, f"Audits run inside Blender and may slow it, since {reason}.", "INFO")
+
+
+def _progress_text(running: Running) -> str:
+    stage, _, _, seconds, is_limit = running.progress
+    if running.is_stopping:
+        return "Stopping"
+    if seconds is None:
+        return stage
+    left = (
+        f"{ceil(seconds / 60)} min" if seconds > 90 else f"{ceil(seconds / 5) * 5 if seconds > 10 else ceil(seconds)} s"
+    )
+    return f"{'Up to' if is_limit else 'About'} {left} left"
+
+
+def _draw_summary(layout: UILayout, context: Context, audit: SceneAudit, is_running: bool) -> None:
+    report, comparison = audit.report, audit.comparison
+    if is_running and audit.result.is_cut_short:
+        found = f"{counted(len(report.findings), 'finding')}, {counted(len(report.reached), 'place')}"
+        paragraph(layout, context, f"So far: {found}", "TIME")
+    else:
+        paragraph(layout, context, audit.outcome, "TIME" if is_running else _VERDICT_ICONS[report.verdict])
+    if audit.changes.tally:
+        layout.label(text=f"Last change: {audit.changes.tally}", icon="BLANK1")
+    if audit.out_of_date and not (is_running and runtime[Audits].asked != audit.result.fingerprint):
+        paragraph(layout.box(), context, audit.out_of_date, "ERROR")
+    notices = report.warnings if audit.result.is_final else ["This audit did not end, so there may be more to find"]
+    for notice in () if is_running and audit.result.is_cut_short else notices:
         paragraph(layout.box(), context, notice, "ERROR")
+    if audit.result.is_cut_short and not is_running:
+        layout.operator(ids.AUDIT_CONTINUE, text="Continue", icon="PLAY")
     row = layout.row(align=True)
     for choice in ("NONE", "ACCESS", "COMPARISON")[: 3 if comparison else 2]:
         row.prop_enum(context.window_manager, "footfall_audit_overlay", choice)
     for side in comparison or ():
-        paragraph(layout, context, f"Only {side.name}: " + ", ".join([f"{side.area:,.0f} m²", *side.goals]))
+        paragraph(layout, context, f"Only {side.name}: {side.summary}")
     reached = sum(result.route is not None for result in report.goals)
     if report.goals:
         layout.label(text=f"Goals reached: {reached} of {len(report.goals)}")
 
 
-def _draw_findings(layout: UILayout, context: Context) -> None:
+def _draw_findings(layout: UILayout, context: Context, audit: SceneAudit) -> None:
     manager = panel_state(context)
     if manager.footfall_findings:
         layout.template_list("FOOTFALL_UL_findings", "", manager, "footfall_findings", manager, "footfall_finding")
@@ -96,6 +151,8 @@ def _draw_findings(layout: UILayout, context: Context) -> None:
         column.operator(ids.FINDING_WALK, icon="USER")
         column.operator(ids.FINDING_INTEND, icon="CHECKBOX_HLT" if finding.intended else "CHECKBOX_DEHLT")
         paragraph(layout, context, f"{finding.message}.")
+    elif 0 <= (index := manager.footfall_finding - len(audit.report.findings)) < len(audit.changes.fixed):
+        paragraph(layout, context, f"No longer so: {audit.changes.fixed[index].message}.")
 
 
 class FOOTFALL_PT_audit_markers(SubPanel, Panel):
@@ -111,7 +168,6 @@ class FOOTFALL_PT_audit_markers(SubPanel, Panel):
             if active.type != "EMPTY":
                 column.prop(active, "footfall_collision", text="")
             _draw_marks(column, context, active)
-        layout.prop(audit_settings(context.scene), "budget")
 
 
 def _draw_marks(layout: UILayout, context: Context, active: Object) -> None:

@@ -6,6 +6,7 @@ import pytest
 from footfall.addon.blender.audit.results import last_audit
 from support import audit_levels as levels
 from support.audit_levels import HALF, Yard, build_scene, planted, sheet
+from support.audit_timers import settle
 from support.command import footfall
 from support.scenes import add_box, add_collection, fingerprint, instance, level
 
@@ -14,7 +15,7 @@ ops = bpy.ops.footfall
 
 def audit():
     assert ops.audit() == {"FINISHED"}
-    return last_audit(bpy.context.scene).job.report
+    return last_audit(bpy.context.scene).report
 
 
 def add(kind, location):
@@ -24,10 +25,8 @@ def add(kind, location):
 
 
 def notice():
-    last = last_audit(bpy.context.scene)
-    bpy.context.view_layer.update()
-    last.check_level(bpy.context)
-    return last.out_of_date(bpy.context.scene)
+    settle()
+    return last_audit(bpy.context.scene).out_of_date
 
 
 def test_an_audit_leaves_the_scene_alone_and_notices_real_changes(scene):

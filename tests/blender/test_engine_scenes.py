@@ -177,6 +177,6 @@ def test_a_copied_scene_does_not_overwrite_the_first_ones_export(scene, tmp_path
 def test_the_audit_compares_with_a_profile(scene):
     build_scene(planted(levels.doorway, 5, faulty=False))
     ops.audit_compare_profile(profile="godot")
-    sides = last_audit(scene).job.comparison
+    sides = last_audit(scene).comparison
     assert [(side.name, side.goals) for side in sides] == [("Default", ["Goal"]), ("Godot 4", [])]
     assert read_settings(scene) == Settings()

@@ -55,7 +55,7 @@ def test_its_weather_runs_on_and_stops_cleanly(stored):
 
 def test_its_finding_is_still_intended_and_in_the_stored_report(stored):
     bpy.ops.footfall.audit()
-    report, (known, warnings) = last_audit(stored).job.report, read_baseline(FIXTURES / "audit-1.json")
+    report, (known, warnings) = last_audit(stored).report, read_baseline(FIXTURES / "audit-1.json")
     assert [(each.kind, each.intended) for each in report.findings] == [("fall", True)]
     assert ([each.kind for each in known], warnings, report.goals[0].route is not None) == (["fall"], [], True)
 

@@ -9,10 +9,12 @@ import pytest
 
 from support import audit_levels as levels
 from support.audit_levels import Yard, build_scene, ground, planted
+from support.audit_timers import large_yard, tiled_yard
 
 pytestmark = pytest.mark.window
 
 AUDIT = "module('addon.blender.runtime').runtime[module('addon.blender.audit.results').Audits]"
+WORKERS = "module('addon.blender.runtime').runtime[module('addon.blender.audit.workers').Workers]"
 
 
 def save(yard, path):
@@ -32,29 +34,70 @@ def invoke(blender, operator, arguments=""):
     blender.ask(f"with in_viewport(): bpy.ops.footfall.{operator}('INVOKE_DEFAULT', {arguments})")
 
 
+def red(pixels):
+    """Of the pins and crosses, in the part of the viewport that the sidebar leaves."""
+    return int((np.abs(pixels[150:, 100:700] - (255, 77, 64)).max(axis=2) < 12).sum())
+
+
 def green(pixels):
     red, green, blue = np.moveaxis(pixels, 2, 0)
     return int(((green > red + 60) & (green > blue + 10)).sum())
 
 
-def test_the_interface_answers_during_an_audit_and_escape_cancels_it(blender):
-    yard = Yard()
-    yard.parts = {"Plane": ground(-1000, -1000, 1000, 1000)}
-    show(blender, yard)
+def test_findings_stream_in_escape_keeps_them_and_the_audit_goes_on(blender):
+    show(blender, large_yard())
+    blender.ask("with in_viewport(): bpy.ops.view3d.view_all()")
+    plain = green(blender.screenshot("audit-before"))
     invoke(blender, "audit")
-    places = blender.ask(f"{AUDIT}.running.job.current.places")
-    blender.wait_for(f"{AUDIT}.running.job.current.places > {places} + 300")
-    blender.key("n")
-    blender.wait_for("not space().show_region_ui")
+    blender.wait_for(f"{AUDIT}.last is not None and len({AUDIT}.last.report.findings)")
+    assert blender.ask(f"{AUDIT}.running is not None and not window().modal_operators")
+    assert green(blender.screenshot("audit-running")) > plain + 1000
     blender.key("Escape")
-    blender.wait_for(f"{AUDIT}.running is None and not window().modal_operators")
-    assert blender.ask(f"{AUDIT}.last is None")
+    blender.wait_for(f"{AUDIT}.running is None")
+    assert blender.ask(f"{AUDIT}.last.outcome").startswith("Fail")
+    places = blender.ask(f"len({AUDIT}.last.report.reached)")
+    blender.screenshot("audit-stopped")
+    invoke(blender, "audit_continue")
+    blender.wait_for(f"len({AUDIT}.last.report.reached) > {places}")
+    assert blender.ask(f"{WORKERS}.background.has_started and not {WORKERS}.cannot_start")
+
+
+def test_live_shows_a_deleted_tile_as_a_fall_until_it_is_undone(blender):
+    show(blender, tiled_yard())
+    blender.ask("""
+        with in_viewport():
+            bpy.ops.view3d.view_axis(type='TOP')
+            space().region_3d.view_location = bpy.data.objects['Tile'].data.vertices[0].co
+            space().region_3d.view_distance = 14
+            bpy.ops.object.select_all(action='DESELECT')
+            bpy.data.objects['Tile'].select_set(True)
+            bpy.ops.ed.undo_push(message='Selected')
+        bpy.context.window_manager.footfall_audit_live = True
+    """)
+    state = f"{AUDIT}.running is None and {AUDIT}.last and ({AUDIT}.last.outcome, {AUDIT}.last.changes.tally)"
+    blender.wait_for(f"({state}) == ('Pass: 0 errors, 0 notes', '')")
+    whole = blender.screenshot("live-whole")
+    blender.key("Delete")
+    blender.wait_for(f"({state}) == ('Fail: 1 error, 0 notes', '1 new')")
+    holed = blender.screenshot("live-new")
+    blender.key("ctrl+z")
+    blender.wait_for(f"({state}) == ('Pass: 0 errors, 0 notes', '1 fixed')")
+    mended = blender.screenshot("live-fixed")
+    assert green(holed) < min(green(whole), green(mended)) - 2000
+    assert red(holed) > max(red(whole), red(mended)) + 100
+
+    blender.key("Delete")
+    blender.wait_for(f"({state}) == ('Fail: 1 error, 0 notes', '1 new')")
+    blender.ask("bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath, load_ui=False)")
+    blender.wait_for(f"{AUDIT}.last is not None and {AUDIT}.last.level_changed")
+    assert blender.ask(f"{AUDIT}.last.outcome, bpy.data.is_dirty") == ["Fail: 1 error, 0 notes", False]
+    blender.screenshot("live-reopened")
 
 
 def test_a_finding_is_drawn_framed_watched_and_goes_out_of_date(blender):
     show(blender, planted(levels.hole, 1))
     invoke(blender, "audit")
-    blender.wait_for(f"{AUDIT}.last is not None")
+    blender.wait_for(f"{AUDIT}.last is not None and {AUDIT}.running is None")
     invoke(blender, "finding_frame")
     drawn = green(blender.screenshot("audit-finding"))
     blender.ask("bpy.context.window_manager.footfall_audit_overlay = 'NONE'")
@@ -65,10 +108,7 @@ def test_a_finding_is_drawn_framed_watched_and_goes_out_of_date(blender):
     assert blender.ask("walk().route.ticks") > 60
     blender.end_walk()
     invoke(blender, "finding_walk")
-    assert (
-        blender.ask(f"(Vector(walk().state.position) - Vector({AUDIT}.last.job.report.findings[0].position)).length")
-        < 2
-    )
+    assert blender.ask(f"(Vector(walk().state.position) - Vector({AUDIT}.last.report.findings[0].position)).length") < 2
     blender.end_walk()
 
     blender.ask("bpy.data.objects['Floor'].location.z += 1; area().tag_redraw()")
@@ -84,8 +124,8 @@ def test_comparing_through_the_file_browser(blender):
     blender.wait_for("any(each.type == 'FILE_BROWSER' for each in window().screen.areas)")
     blender.point_at(600, 300)
     blender.key("Return")
-    blender.wait_for(f"{AUDIT}.last is not None")
-    assert blender.ask(f"[side.goals for side in {AUDIT}.last.job.comparison]") == [["Goal"], []]
+    blender.wait_for(f"{AUDIT}.last is not None and {AUDIT}.running is None")
+    assert blender.ask(f"[side.goals for side in {AUDIT}.last.comparison]") == [["Goal"], []]
 
 
 def test_blenders_own_command_runs_jobs(profile):
@@ -123,10 +163,10 @@ def test_an_imported_link_and_a_bad_mark_are_shown_and_left_as_they_are(blender)
             bpy.context.scene.collection.objects.link(each)
         start["footfall_link"], start["footfall_link_end"], start["footfall_goal"] = "ladder", "Top", "perhaps"
         bpy.context.view_layer.objects.active = start
-        bpy.context.scene.footfall.audit.budget = 2000
+        bpy.context.scene.footfall.audit.budget = 50
     """)
     invoke(blender, "audit")
-    blender.wait_for(f"{AUDIT}.last is not None")
+    blender.wait_for(f"{AUDIT}.last is not None and {AUDIT}.running is None")
     assert blender.ask(f"{AUDIT}.last.outcome").startswith("Inconclusive")
     blender.screenshot("audit-inconclusive")
     blender.start_walk()

@@ -1,19 +1,28 @@
 """Findings that are marked as intended. They are kept in Blender units, so they hold at any scale."""
 
+from collections.abc import Generator
+
 from bpy.types import Scene
 
 from ... import values
 from ...audit.intent import Known, is_among, overlaps
 from ...audit.report import Finding, Report
+from ...audit.slices import finish
 from ...errors import InputError
 from ..scene_settings import require_editable
 from .properties import FootfallIntended, audit_settings
 
 
 def apply_marks(scene: Scene, report: Report, scale: float) -> None:
+    finish(marking(scene, report, scale))
+
+
+def marking(scene: Scene, report: Report, scale: float) -> Generator[None, None, None]:
+    """The same with pauses. The scene is read before the first."""
     known = [_read(mark, scale) for mark in audit_settings(scene).intended]
     for finding in report.findings:
         finding.is_marked = is_among(finding, known)
+        yield
 
 
 def set_intended(scene: Scene, finding: Finding, scale: float, intended: bool) -> None:

@@ -1,8 +1,6 @@
 """Draws the last audit: the floor by how it is reached, the findings, and the chosen one's route."""
 
-from collections.abc import Sequence
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import bpy
 import numpy as np
@@ -12,27 +10,30 @@ from gpu.types import GPUBatch
 from gpu_extras.batch import batch_for_shader
 from mathutils import Vector
 
-from ...audit.nearness import CELL
-from ...audit.report import ACCESS, COMPARED_COLOURS, Finding, Spot
+from ...audit.floor_tiles import LIFT
+from ...audit.report import ACCESS, COMPARED_COLOURS, Finding
 from ..accessors import viewport_of
 from ..gpu.canvas import BACKDROP, Canvas
-from ..gpu.space import Colour, fill_shader, in_metres, line_shader
+from ..gpu.space import Colour, fill_shader, in_metres, line_shader, redraw_viewports
 from ..registration import registration
 from ..runtime import runtime
 from ..walk.session import running_session
 from .properties import panel_state
 from .results import SceneAudit, chosen_finding, last_audit
+from .timing import Steps, run_slice, start_timer
 
 _WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
 _SEVERITY_COLOURS: dict[str, Colour] = {"error": (1.0, 0.3, 0.25, 1.0), "note": (1.0, 0.76, 0.28, 1.0)}
 _INTENDED: Colour = (0.65, 0.67, 0.7, 1.0)
-_LIFT = 0.03
-_CORNERS = ((-1, -1), (1, -1), (1, 1), (1, 1), (-1, 1), (-1, -1))
 
 
-class _Floors:
+class _Floor:
+    """The last one stays on show while the next is sent to the GPU, which for a large one takes several redraws."""
+
     def __init__(self) -> None:
-        self.batches: WeakKeyDictionary[SceneAudit, dict[str, GPUBatch]] = WeakKeyDictionary()  # By colour.
+        self.audit: SceneAudit | None = None  # The one that `batches` are of.
+        self.batches: list[tuple[str, GPUBatch]] = []  # Each with its colour.
+        self.building: Steps | None = None
 
 
 def _shown(context: Context) -> SceneAudit | None:
@@ -41,7 +42,7 @@ def _shown(context: Context) -> SceneAudit | None:
 
 
 def _legend(context: Context, audit: SceneAudit) -> list[tuple[str, str]]:
-    comparison = audit.job.comparison
+    comparison = audit.comparison
     if comparison and panel_state(context).footfall_audit_overlay == "COMPARISON":
         return [(f"Only {side.name}", colour) for side, colour in zip(comparison, COMPARED_COLOURS, strict=True)]
     return list(ACCESS.values())
@@ -52,13 +53,19 @@ def _draw_scene() -> None:
     audit = _shown(context)
     if audit is None:
         return
-    floors = runtime[_Floors].batches
-    if audit not in floors:
-        floors[audit] = {colour: _tiles(spots) for colour, spots in _by_colour(audit).items() if spots}
-    with in_metres(audit.scale):
-        for _, colour in _legend(context, audit):
-            if batch := floors[audit].get(colour):
-                batch.draw(fill_shader(_rgba(colour, 0.7)))
+    floor = runtime[_Floor]
+    if floor.audit is not audit:
+        floor.building = floor.building or _build(floor, audit)
+        if run_slice(floor.building) is None:
+            floor.building = None
+        if floor.audit is not audit:
+            start_timer(redraw_viewports)
+    if floor.audit and floor.audit.scene_id == audit.scene_id:
+        shown = {colour for _, colour in _legend(context, audit)}
+        with in_metres(floor.audit.scale):
+            for colour, batch in floor.batches:
+                if colour in shown:
+                    batch.draw(fill_shader(_rgba(colour, 0.7)))
     if (finding := chosen_finding(context)) and not running_session():
         with in_metres(audit.scale, see_through=True):
             crosses = np.array([(-1, -1, 0), (1, 1, 0), (-1, 1, 0), (1, -1, 0)]) * 0.12
@@ -68,7 +75,7 @@ def _draw_scene() -> None:
 
 def _draw_lines(kind: Any, points: Any, colour: Colour) -> None:
     shader = line_shader(colour, 2.0)
-    content: Any = {"pos": np.ascontiguousarray(points + np.array([0, 0, _LIFT]), np.float32)}
+    content: Any = {"pos": np.ascontiguousarray(points + np.array([0, 0, LIFT]), np.float32)}
     batch_for_shader(shader, kind, content).draw(shader)
 
 
@@ -78,12 +85,12 @@ def _draw_labels() -> None:
     if audit is None or running_session():
         return
     canvas, chosen, pixel = Canvas(), chosen_finding(context), context.preferences.system.ui_scale
-    numbered = enumerate(audit.job.report.findings, 1)
+    numbered = enumerate(audit.report.findings, 1)
     for number, finding in sorted(numbered, key=lambda each: (each[1] is chosen, -each[0])):
         at = location_3d_to_region_2d(context.region, context.region_data, Vector(finding.position) / audit.scale)
         if at:
             width, rim = canvas.text_width(str(number), 12) + 10, 3 if finding is chosen else 1
-            x, y = at.x / pixel - width / 2 + 26 * audit.job.report.pin_slots[number - 1], at.y / pixel + 4
+            x, y = at.x / pixel - width / 2 + 26 * audit.report.pin_slots[number - 1], at.y / pixel + 4
             canvas.rectangle(x - rim, y - rim, width + 2 * rim, 18 + 2 * rim, _WHITE if finding is chosen else BACKDROP)
             canvas.rectangle(x, y, width, 18, _colour_of(finding))
             canvas.text(x + 5, y + 5, str(number), 12, (0.0, 0.0, 0.0, 1.0))
@@ -96,27 +103,13 @@ def _draw_labels() -> None:
         x += width
 
 
-def _by_colour(audit: SceneAudit) -> dict[str, list[Spot]]:
-    found: dict[str, list[Spot]] = {}
-    for spot in audit.job.report.reached:
-        found.setdefault(ACCESS[spot.access][1], []).append(spot)
-    for side, colour in zip(audit.job.comparison or (), COMPARED_COLOURS, strict=False):
-        found[colour] = [spot for region in side.regions for spot in region.spots]
-    return found
-
-
-def _tiles(spots: Sequence[Spot]) -> GPUBatch:
-    """Each fills its cell, in the plane of the ground."""
-    positions = np.array([spot.lip or spot.position for spot in spots])
-    normals = np.array([spot.normal for spot in spots])
-    offsets = np.array(_CORNERS) * 0.47 * CELL
-    corners = ((np.floor(positions[:, :2] / CELL) + 0.5) * CELL)[:, None] + offsets
-    hanging = np.array([spot.lip is not None for spot in spots])  # A whole tile would cover up the drop.
-    corners[hanging] = positions[hanging, None, :2] + 0.4 * offsets
-    slopes = -normals[:, :2] / np.maximum(normals[:, 2:], 0.4)
-    heights = positions[:, 2:] + ((corners - positions[:, None, :2]) * slopes[:, None]).sum(axis=2) + _LIFT
-    content: Any = {"pos": np.ascontiguousarray(np.dstack([corners, heights]).reshape(-1, 3), np.float32)}
-    return batch_for_shader(fill_shader(_WHITE), "TRIS", content)
+def _build(floor: _Floor, audit: SceneAudit) -> Steps:
+    batches = []
+    for colour, corners in audit.floor:
+        content: Any = {"pos": corners}
+        batches.append((colour, batch_for_shader(fill_shader(_WHITE), "TRIS", content)))
+        yield None
+    floor.audit, floor.batches = audit, batches
 
 
 def _colour_of(finding: Finding) -> Colour:
@@ -128,4 +121,6 @@ def _rgba(colour: str, alpha: float) -> Colour:
     return red / 255, green / 255, blue / 255, alpha
 
 
-register, unregister = registration(draw_handlers=[(_draw_scene, "POST_VIEW"), (_draw_labels, "POST_PIXEL")])
+register, unregister = registration(
+    draw_handlers=[(_draw_scene, "POST_VIEW"), (_draw_labels, "POST_PIXEL")], timers=[redraw_viewports]
+)

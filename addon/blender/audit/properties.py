@@ -29,11 +29,16 @@ class FootfallIntended(PropertyGroup):
 
 class FootfallAudit(PropertyGroup):
     budget: int
+    time_budget: int
     intended: "bpy.types.bpy_prop_collection_idprop[FootfallIntended]"
     __annotations__ = {
         "budget": props.IntProperty(
             name="Budget (ticks)", default=DEFAULT_TICKS, min=1, soft_min=100_000, options=set(),
             description="After this many ticks of the controller the audit stops, and says that it is partial",
+        ),
+        "time_budget": props.IntProperty(
+            name="Budget (s)", default=120, min=1, soft_max=3600, options=set(),
+            description="Seconds that an audit from this panel explores for. It then reports, and can be continued",
         ),
         "intended": props.CollectionProperty(type=FootfallIntended),
     }  # fmt: skip
@@ -55,6 +60,7 @@ class PanelState(Protocol):
     footfall_findings: "bpy.types.bpy_prop_collection_idprop[FootfallFindingRow]"
     footfall_finding: int
     footfall_audit_overlay: str
+    footfall_audit_live: bool
 
 
 def panel_state(context: Context) -> PanelState:

@@ -1,111 +1,69 @@
-"""The running audit and the last result. They stay out of the file, which an audit must not change."""
+"""The last result. It stays out of the file, which an audit must not change."""
 
-import time
-import zlib
-from collections.abc import Hashable
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from math import dist
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import bpy
 from bpy.app import handlers
 from bpy.types import Context, Scene
 
+from ...arrays import Array
+from ...audit.changes import Changes, changes_since
 from ...audit.checks import TITLES
-from ...audit.compare import Job
-from ...audit.input import AuditInput
+from ...audit.fingerprint import Fingerprint
+from ...audit.floor_tiles import floor_triangles
 from ...audit.report import Finding
-from ...collision import Body, Mesh
-from ...errors import InputError
-from ...formats.preset import Preset
-from ...settings import Settings, specs_of
-from ..accessors import properties_of
+from ...audit.task import Progress, Result, Rival
+from ...worker.store import Store
 from ..gpu.space import redraw_viewports
-from ..level.cache import LevelCache
-from ..level.reader import current_level, read_level
-from ..level.reveal import is_tool_running
 from ..registration import registration
 from ..runtime import runtime
-from ..scene_settings import read_settings
-from .audit_input import read_audit_input
-from .intended import apply_marks
+from .intended import apply_marks, marking
 from .properties import panel_state
-
-_QUIET_SECONDS = 0.5
 
 
 class SceneAudit:
-    def __init__(self, context: Context, rival: Preset | None = None) -> None:
-        scene = context.scene
-        level = read_level(scene, context.view_layer)
-        audit_input = read_audit_input(scene, level, read_settings(scene))
-        self.job = Job(audit_input, properties_of(scene).preset_name, (rival.name, rival.settings) if rival else None)
-        self.scale, self.scene_id = level.scale, scene.session_uid
-        self.level_changed, self._checked_revision = False, -1
-        self._checksums: WeakKeyDictionary[Mesh, int] = WeakKeyDictionary()
-        self._fingerprint = self._fingerprint_of(audit_input)
-        self._steps = self.job.steps()
+    def __init__(self, result: Result, scene_id: int, store: Store) -> None:
+        self.result, self.scene_id, self.store = result, scene_id, store
+        self.report, self.comparison, self.scale = result.report, result.comparison, result.scale
+        self.level_changed = self.settings_changed = False
+        self.floor: list[tuple[str, Array]] = []  # Triangles for the overlay, each lot with its colour.
+        self.changes = Changes()
+        # The findings and changes of the last audit that ran to its end, to compare the next one with.
+        self.settled: tuple[Sequence[Finding], Changes] | None = None
 
     @property
     def outcome(self) -> str:
         """Such as "Fail: 2 errors, 1 note"."""
-        return self.job.report.headline.capitalize()
+        return self.report.headline.capitalize()
 
-    def advance(self, seconds: float) -> bool:
-        """True once the audit has ended."""
-        deadline = time.perf_counter() + seconds
-        return all(time.perf_counter() < deadline for _ in self._steps)
-
-    def publish(self, context: Context) -> None:
-        runtime[Audits].last = self
-        manager = panel_state(context)
-        manager.footfall_findings.clear()
-        for finding in self.job.report.findings:
-            manager.footfall_findings.add().name = f"{TITLES[finding.kind]}: {finding.goal or finding.object}"
-        manager.footfall_finding = 0
-        manager.footfall_audit_overlay = "COMPARISON" if self.job.comparison else "ACCESS"
-        _apply_marks()
-
-    def out_of_date(self, scene: Scene) -> str:
-        """Says what has changed since. A panel may not read the level, so a timer does that a moment later."""
-        if self._checked_revision != runtime[LevelCache].revision and not bpy.app.timers.is_registered(_check_level):
-            bpy.app.timers.register(_check_level, first_interval=_QUIET_SECONDS)
-        try:
-            settings_changed = _movement(read_settings(scene)) != _movement(self.job.audit_input.settings)
-        except InputError:
-            settings_changed = True
+    @property
+    def out_of_date(self) -> str:
         if self.level_changed:
-            return f"The level {'and settings have' if settings_changed else 'has'} changed since this audit."
-        return "The settings have changed since this audit." if settings_changed else ""
+            return f"The level {'and settings have' if self.settings_changed else 'has'} changed since this audit."
+        return "The settings have changed since this audit." if self.settings_changed else ""
 
-    def check_level(self, context: Context) -> None:
-        scene = context.scene
-        level = current_level(scene, context.view_layer)
-        self._checked_revision = runtime[LevelCache].revision
-        try:
-            audit_input = read_audit_input(scene, level, self.job.audit_input.settings)
-            self.level_changed = self._fingerprint_of(audit_input) != self._fingerprint
-        except InputError:
-            self.level_changed = True
+    def compare_with(self, now: Fingerprint) -> None:
+        own = self.result.fingerprint
+        self.level_changed, self.settings_changed = now.level != own.level, now.player != own.player
 
-    def _fingerprint_of(self, audit_input: AuditInput) -> int:
-        """By content, so that selecting things, or undoing an edit, leaves the result current."""
-        intended = tuple(box.matrix.tobytes() for box in audit_input.intended)
-        bodies = frozenset(map(self._content, audit_input.world.bodies))
-        volumes = tuple(tuple(map(self._content, volume.parts)) for volume in audit_input.volumes)
-        return hash((bodies, audit_input.spawn, tuple(audit_input.goals), volumes, intended, *audit_input.missing))
 
-    def _content(self, part: Hashable) -> Hashable:
-        if not isinstance(part, Body):
-            return part
-        if (mesh := part.mesh) not in self._checksums:
-            self._checksums[mesh] = zlib.crc32(mesh.corners.tobytes(), zlib.crc32(mesh.points.tobytes()))
-        return self._checksums[mesh], part.layers, part.matrix.tobytes()
+@dataclass
+class Running:
+    scene_id: int
+    rival: Rival | None
+    is_live: bool
+    progress: Progress = Progress("Reading the level")  # noqa: RUF009
+    is_stopping: bool = False
 
 
 class Audits:
-    waiting: SceneAudit | None = None  # Set up by one operator, for another to run.
-    running: SceneAudit | None = None
+    running: Running | None = None
     last: SceneAudit | None = None
+    trouble: tuple[int, str] | None = None  # A scene's session_uid, and why its last audit did not end.
+    asked: Fingerprint | None = None  # Of the last audit that was started.
 
 
 def last_audit(scene: Scene) -> SceneAudit | None:
@@ -113,40 +71,67 @@ def last_audit(scene: Scene) -> SceneAudit | None:
     return last if last and last.scene_id == scene.session_uid else None
 
 
+def trouble_of(scene: Scene) -> str:
+    trouble = runtime[Audits].trouble
+    return trouble[1] if trouble and trouble[0] == scene.session_uid else ""
+
+
 def chosen_finding(context: Context) -> Finding | None:
     audit, index = last_audit(context.scene), panel_state(context).footfall_finding
-    findings = audit.job.report.findings if audit else []
+    findings = audit.report.findings if audit else []
     return findings[index] if 0 <= index < len(findings) else None
 
 
-def _movement(settings: Settings) -> list[Any]:
-    specs = specs_of(Settings).values()
-    return [getattr(settings, spec.name) for spec in specs if not spec.personal and spec.group != "Camera"]
+def publish(audit: SceneAudit) -> Generator[None, None, None]:
+    """Makes it the last audit. The list gets its findings, and after them those that were fixed."""
+    last = runtime[Audits].last
+    last = last if last and last.scene_id == audit.scene_id else None
+    audit.settled = last.settled if last else None
+    if audit.settled:
+        audit.changes = yield from changes_since(*audit.settled, audit.report)
+    if not audit.result.is_cut_short:
+        audit.settled = audit.report.findings, audit.changes
+    for piece in () if bpy.app.background else floor_triangles(audit.report.reached, audit.comparison):
+        audit.floor.append(piece)
+        yield
+    for scene in [each for each in bpy.data.scenes if each.session_uid == audit.scene_id]:
+        yield from marking(scene, audit.report, audit.scale)
+    if last and last.result.fingerprint == audit.result.fingerprint:
+        audit.level_changed, audit.settings_changed = last.level_changed, last.settings_changed
+    manager, findings = panel_state(bpy.context), audit.report.findings
+    chosen = _same_finding(last.report.findings if last else [], manager.footfall_finding, findings)
+    runtime[Audits].last = audit
+    manager.footfall_findings.clear()
+    for finding in (*findings, *audit.changes.fixed):
+        manager.footfall_findings.add().name = f"{TITLES[finding.kind]}: {finding.goal or finding.object}"
+    manager.footfall_finding = chosen
+    if bool(audit.comparison) != bool(last and last.comparison):
+        manager.footfall_audit_overlay = "COMPARISON" if audit.comparison else "ACCESS"
+    elif not audit.comparison and manager.footfall_audit_overlay == "COMPARISON":
+        manager.footfall_audit_overlay = "ACCESS"
+    redraw_viewports()
 
 
-def _check_level() -> float | None:
-    context = bpy.context
-    if is_tool_running():
-        return _QUIET_SECONDS
-    if audit := last_audit(context.scene):
-        audit.check_level(context)
-        redraw_viewports()
-    return None
+def _same_finding(earlier: Sequence[Finding], index: int, findings: Sequence[Finding]) -> int:
+    if not 0 <= index < len(earlier):
+        return 0
+    alike = [at for at, each in enumerate(findings) if each.kind == earlier[index].kind]
+    return min(alike, key=lambda at: dist(findings[at].position, earlier[index].position), default=0)
 
 
 @handlers.persistent
 def _apply_marks(*_: Any) -> None:
     for scene in bpy.data.scenes:
         if audit := last_audit(scene):
-            apply_marks(scene, audit.job.report, audit.scale)
+            apply_marks(scene, audit.report, audit.scale)
 
 
 @handlers.persistent
 def _forget(*_: Any) -> None:
-    runtime[Audits].running = runtime[Audits].last = None
+    audits = runtime[Audits]
+    audits.last = audits.trouble = audits.asked = None
 
 
 register, unregister = registration(
     hooks=((handlers.load_pre, _forget), (handlers.undo_post, _apply_marks), (handlers.redo_post, _apply_marks)),
-    timers=(_check_level,),
 )
