@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array
 from ..vectors import Vec3
 from .explore.exploration import Exploration
-from .explore.search import one_in_each_cell
+from .explore.search import BESIDE, one_in_each_cell
 from .field import nodes as n
 from .field.nodes import DIRECTIONS
 from .nearness import CELL
@@ -26,7 +26,8 @@ def reached_spots(found: Exploration) -> Spots:
     is_passed = (
         field.flags[beside] & (n.STANDABLE | n.FITS | n.SLIM | n.GATE) == n.STANDABLE | n.FITS
     ) & ~graph.reached[beside]
-    is_passed &= np.abs(field.level[beside] - field.level[sources]) <= found.bot.motor.ground.limit
+    is_passed &= (field.ground[beside].max(axis=1, initial=-1) < 0) & (field.top[beside] > field.feet[sources])
+    is_passed &= np.abs(field.level[beside] - field.level[sources]) <= max(found.bot.motor.ground.limit, BESIDE)
     sources, places = np.concatenate([detailed, sources[is_passed]]), np.concatenate([detailed, beside[is_passed]])
     positions = field.positions(places)
     is_exact = np.flatnonzero(np.isin(places, list(graph.exact)))
@@ -68,28 +69,25 @@ def spots_so_far(found: Exploration) -> Spots:
 
 
 def _margins(found: Exploration, places: Array) -> tuple[Array, Array]:
-    """Places half way to a column that has no room or no floor, each with the index of the node that it is beside."""
+    """The player stands a little beyond the last column before a wall or a drop, and that may be in the next cell.
+
+    Returns such places, each after the index of the node that it is beside.
+    """
     field, profile = found.field, found.field.profile
     indices = np.flatnonzero(~field.has(places, n.PLAIN | n.SLIM) & (field.body[places] >= 0))
-    nodes, half = places[indices], profile.spacing / 2 + 0.005
-    sag = (field.level[nodes] - field.feet[nodes]).clip(0, profile.radius)
-    overhang = np.sqrt(sag * (2 * profile.radius - sag)) + half
-    is_level = np.abs(field.nodes["slope"][nodes]).max(axis=1) < 0.2
-    owners, margins = [], []
-    for step in DIRECTIONS[::2]:
-        own, others = field.at(field.x[nodes] + step[0], field.y[nodes] + step[1])
-        rise, flags = field.level[others] - field.level[nodes[own]], field.flags[others]
-        is_by_wall = (flags & (n.SLIM | n.STANDABLE) == n.SLIM | n.STANDABLE) & (np.abs(rise) < profile.spacing)
-        is_drop = (flags & n.SLIM == 0) & (rise < -profile.radius) & (field.top[others] > field.feet[nodes[own]])
-        is_drop &= is_level[own] & (overhang[own] < profile.radius)
-        kept = is_by_wall | is_drop
-        own, points = own[kept], field.positions(nodes[own[kept]])
-        points[:, :2] += step * half
-        hanging = field.level[nodes[own]] - profile.radius + np.sqrt((profile.radius**2 - overhang[own] ** 2).clip(0))
-        points[:, 2] = np.where(is_drop[kept], hanging, points[:, 2] + rise[kept] / 2)
-        owners.append(indices[own])
-        margins.append(points)
-    return np.concatenate(owners), np.concatenate(margins)
+    nodes, first = np.unique(places[indices], return_index=True)
+    own, others, ways = field.neighbours(nodes)
+    half, flags = profile.spacing / 2 + 0.005, field.flags[others]
+    sag = (field.level[own] - field.feet[own]).clip(0, profile.radius)
+    is_by_wall = (flags & (n.SLIM | n.STANDABLE) == n.SLIM | n.STANDABLE) & (ways % 2 == 0)
+    is_by_wall &= np.abs(field.level[others] - field.level[own]) < profile.spacing
+    is_drop = (field.feet[others] < field.feet[own]) & (field.top[others] > field.feet[own]) & (flags & n.FITS > 0)
+    is_drop &= (sag < profile.radius / 2) & ((flags & n.SLIM == 0) | (ways % 2 == 0))
+    kept = is_by_wall | is_drop
+    own, others, points = own[kept], others[kept], field.positions(own[kept])
+    points[:, :2] += DIRECTIONS[ways[kept]] * half
+    points[:, 2] += np.maximum((field.feet[others] - field.feet[own]) / 2, sag[kept] - 0.75 * profile.radius)
+    return indices[first[np.searchsorted(nodes, own)]], points
 
 
 def walls(found: Exploration) -> list[tuple[Vec3, float]]:

@@ -15,6 +15,7 @@ from .trials import End, Outcome, Trials
 
 Key = tuple[int, int, int]
 
+BESIDE = 0.3  # A neighbour within this height of a reached node is taken to be reached with it.
 _DOUBTED = 2.0  # Metres around a move that failed in a route.
 _MISSED = 1.5  # Metres below both the start and the target.
 
@@ -102,7 +103,7 @@ class Search:
         """Whether a reached node lies next to each, on about the same level."""
         field = self.field
         own, others, _ = field.neighbours(nodes)
-        is_beside = self.graph.reached[others] & (np.abs(field.level[others] - field.level[own]) < 0.3)
+        is_beside = self.graph.reached[others] & (np.abs(field.level[others] - field.level[own]) < BESIDE)
         return np.isin(nodes, own[is_beside])
 
     def _last_ground(self, outcome: Outcome, start: int) -> tuple[Vec3, str]:
