@@ -13,7 +13,8 @@ import numpy as np
 from ...arrays import Array
 from ..field import nodes as n
 from ..nearness import CELL, Nearby
-from .flights import LONGEST_EASY_DROP, LONGEST_EASY_JUMP, Flight, Flights
+from .endings import LONGEST_EASY_DROP, LONGEST_EASY_JUMP, Endings
+from .flights import Flight, Flights
 from .graph import Work
 from .moves import Move, variants
 from .search import Key, Search, key_of
@@ -32,7 +33,7 @@ _NEAR_FALL = 1.5  # A doubtful fall from this near is played at once, since it m
 class Leaps:
     def __init__(self, search: Search) -> None:
         self._search, self._field, self._graph, self._bot = search, search.field, search.graph, search.bot
-        self._flights = Flights(search)
+        self._endings, self._flights = Endings(search), Flights(search)
         self._failures: Counter[tuple[Key, int]] = Counter()
         self._doubtful: list[tuple[bool, float, int, Flight]] = []  # A heap: long drops last, and else shortest first.
         self._numbers = count()
@@ -42,13 +43,25 @@ class Leaps:
         )  # Of all falls. No doubtful one is played so near.
 
     def explore(self, nodes: Array, jump: bool) -> Work:
-        field, graph, flights = self._field, self._graph, self._flights
+        field = self._field
         is_spaced = (field.x[nodes] % 4 == 0) & (field.y[nodes] % 4 == 0) & ~field.has(nodes, n.OPEN)
         # On level ground a jump from the rim goes further than any from within.
         is_spaced &= field.nodes["slope"][nodes].any(axis=1)
         farthest = LONGEST_LEAP if jump or not self._bot.can_jump else _LONGEST_DROP
-        launches = nodes[~field.has(nodes, n.PLAIN) | (jump & is_spaced)]
-        ends, launches, is_easy = yield from flights.find(launches, jump, lambda each: ~graph.reached[each], farthest)
+        for launches in self._endings.blocks(nodes[~field.has(nodes, n.PLAIN) | (jump & is_spaced)]):
+            found = yield from self._endings.find_new(launches, jump, farthest)
+            yield from self._take(self._doubted(found), jump)
+
+    def find_falls(self, nodes: Array) -> Work:
+        """Only those that are a plain step off an edge."""
+        for launches in self._endings.blocks(nodes[~self._field.has(nodes, n.PLAIN)]):
+            found = self._doubted((yield from self._endings.find_new(launches, False, LONGEST_EASY_DROP)))
+            self._trust_falls(found[found["is_easy"] & self._field.has(found["end"], n.VOID)], False)
+            yield
+
+    def _take(self, found: Array, jump: bool) -> Work:
+        field, graph, flights = self._field, self._graph, self._flights
+        ends, launches, is_easy = found["end"], found["launch"], found["is_easy"]
         known = graph.reached[ends]
         graph.connect(graph.region[launches[known & is_easy]], graph.region[ends[known & is_easy]])
         graph.fatal.update(graph.region[launches[is_easy & field.has(ends, n.FATAL | n.VOID)]].tolist())
@@ -56,31 +69,34 @@ class Leaps:
         is_far = field.feet[ends] < field.feet[launches] - LONG_DROP
         is_solid = field.ground[ends].max(axis=1, initial=-1) >= 0
 
-        self._trust_falls(ends[is_void & is_easy])
+        self._trust_falls(found[is_void & is_easy], jump)
         for solid in (True, False):
-            for flight in flights.spaced(self._still_new(ends[is_new & is_easy & ~is_far & (is_solid == solid)]), CELL):
+            easy = self._still_new(found[is_new & is_easy & ~is_far & (is_solid == solid)])
+            for flight in flights.spaced(easy, jump, CELL):
                 if self._is_open_question(flight):
                     self._search.unplayed.add(move := flights.move(flight))
                     graph.enter(flight.end, flight.launch, move)
                     yield from graph.flood()
-        for flight in flights.spaced(ends[is_void & ~is_easy], CELL):
+        for flight in flights.spaced(found[is_void & ~is_easy], jump, CELL):
             if flight.distance > _NEAR_FALL:
                 self._put_off(flight, False)
             elif self._is_open_question(flight):
                 self._play(flight)
                 yield
-        for flight in flights.spaced(self._still_new(ends[is_new & ~is_easy & ~is_far]), 2 * CELL):
+        for flight in flights.spaced(self._still_new(found[is_new & ~is_easy & ~is_far]), jump, 2 * CELL):
             self._put_off(flight, False)
-        for flight in flights.spaced(self._still_new(ends[is_new & is_far]), 4 * CELL):
+        for flight in flights.spaced(self._still_new(found[is_new & is_far]), jump, 4 * CELL):
             self._put_off(flight, True)
+        yield
 
-    def find_falls(self, nodes: Array) -> Work:
-        """Only those that are a plain step off an edge."""
+    def _doubted(self, found: Array) -> Array:
+        """No flight is easy that ends near one that failed in a route."""
         field = self._field
-        ends, _, is_easy = yield from self._flights.find(
-            nodes[~field.has(nodes, n.PLAIN)], False, lambda each: field.has(each, n.VOID), LONGEST_EASY_DROP
-        )
-        self._trust_falls(ends[is_easy & field.has(ends, n.VOID)])
+        for index in np.flatnonzero(found["is_easy"]).tolist() if self._search.doubts.targets else ():
+            x, y, z = field.position(found["end"].item(index))
+            z = field.feet.item(found["crest"][index]) if field.flags[found["end"][index]] & n.VOID else z
+            found["is_easy"][index] = (x, y, z) not in self._search.doubted
+        return found
 
     def play_doubtful(self, is_wanted: Callable[[Flight], bool]) -> Generator[None, None, tuple[Flight, int] | None]:
         """Plays those that wait, and returns the last that got to a new node, with that node.
@@ -110,29 +126,32 @@ class Leaps:
 
         launches = nodes[~field.has(nodes, n.OPEN)]
         for jump, farthest in ((False, LONGEST_EASY_DROP), (True, LONGEST_EASY_JUMP), (True, LONGEST_LEAP)):
-            ends, _, is_easy = yield from self._flights.find(launches, jump, is_outside, farthest)
+            endings = self._doubted((yield from self._endings.find(launches, jump, is_outside, farthest)))
+            ends, is_easy = endings["end"], endings["is_easy"]
             wanted = is_outside(ends) | (field.has(ends, n.FATAL) & regions.isdisjoint(graph.fatal))
-            ends = np.concatenate([ends[wanted & is_easy], ends[wanted & ~is_easy]])
-            for flight in self._flights.spaced(ends, CELL)[:most]:
+            endings = np.concatenate([endings[wanted & is_easy], endings[wanted & ~is_easy]])
+            for flight in self._flights.spaced(endings, jump, CELL)[:most]:
                 for move in variants(self._bot, graph.position(flight.launch), self._flights.move(flight)):
                     found = self._search.attempt(flight.launch, move)
                     yield
                     if found is End.KILLED or (not isinstance(found, End) and graph.region[found] not in regions):
                         return
 
-    def _trust_falls(self, ends: Array) -> None:
-        for flight in [each for each in self._flights.spaced(ends, CELL) if each.edge not in self._edges]:
+    def _trust_falls(self, found: Array, jump: bool) -> None:
+        for flight in [each for each in self._flights.spaced(found, jump, CELL) if each.edge not in self._edges]:
             self._search.unplayed.add(move := self._flights.move(flight))
             start, name = flight.launch, self._field.label(flight.rim)
             self._search.add_fall(start, move, flight.edge, name, self._graph.position(start))
             self._edges.add(flight.edge)
             self.open_edges.add(flight.edge)
 
-    def _still_new(self, ends: Array) -> Array:
+    def _still_new(self, found: Array) -> Array:
         """A node that is no part of any plain ground adds nothing beside one that has been reached."""
-        ends = ends[~self._graph.reached[ends]]
-        is_marginal = self._field.ground[ends].max(axis=1, initial=-1) < 0
-        return np.asarray(ends[~is_marginal | ~self._search.beside_reached(ends)])
+        found = found[~self._graph.reached[found["end"]]]
+        if not len(found):
+            return found
+        is_marginal = self._field.ground[found["end"]].max(axis=1) < 0
+        return np.asarray(found[~is_marginal | ~self._search.beside_reached(found["end"])])
 
     def _put_off(self, flight: Flight, is_far: bool) -> None:
         heapq.heappush(

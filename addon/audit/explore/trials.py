@@ -100,11 +100,23 @@ class Trials:
         """The same for a result that is no numbers: only whether there is one."""
         return bool(self.look(name, where, reach, lambda: (1.0,) if look() else ()))
 
+    def recall(self, name: str, question: tuple[float, ...]) -> Trial | None:
+        """What `remember` was given, unless its tiles have changed since."""
+        trial = self._cache.trial((self._player, _LOOK, crc32(name.encode()), *question))
+        return trial if trial and trial.digest == self._digest(trial.tiles) else None
+
+    def remember(
+        self, name: str, question: tuple[float, ...], result: tuple[float, ...], ticks: int, tiles: tuple[int, ...]
+    ) -> None:
+        box = tiles[0], tiles[1], tiles[2], tiles[3]
+        key = (self._player, _LOOK, crc32(name.encode()), *question)
+        self._cache.keep_trial(key, Trial(result, ticks, box, self._digest(box)))
+        self.played += 1
+
     def fit(self, position: Vec3, within: float) -> Vec3 | None:
         """The nearest place that has room for the lowest capsule, if it is no further off than this."""
 
         def answer() -> _Answer:
-            self.bot.ticks += 4
             return push_out(self._motor.capsule, self.bot.settings, position, self.bot.reach.lowest_height) or (), [
                 position
             ]

@@ -34,9 +34,24 @@ LABEL = np.dtype([
     ("brink", "i4"),  # The first node after the last high floor on the way.
     ("roof", "f4"),  # The lowest `top` on the way.
     ("throat", "i4"),  # The slim node at the narrowest place on the way, or -1.
-    ("over_void", "?"),
     ("doubtful", "?"),  # It slid down a steep face, or passed between close walls.
 ])  # fmt: skip
+
+
+def room_beside(search: Search, slim: int, rim: float, z: float) -> Vec3 | None:
+    """Where the real capsule has room beside a slim node: on its floor if it has one, or else in its shaft.
+
+    `rim` is the level of the ground before it, and `z` the height of the flight.
+    """
+    field, (x, y, floor) = search.field, search.field.position(slim)
+    profile = field.profile
+    # In a hole it must fit where its widest part passes the rim.
+    heights = [rim - profile.radius - 0.02] if floor < rim - 2 * profile.radius else [floor + 0.01]
+    heights += [field.level.item(slim) + 0.01] * bool(field.level[slim] > floor + 0.01 > rim - profile.radius)
+    heights += [z // profile.spacing * profile.spacing] if z > rim + 0.5 else []
+    within = profile.radius - profile.slim_radius + 0.02
+    fitted = ((search.trials.fit((x, y, each), within), each) for each in heights)
+    return next((free for free, each in fitted if free and free[2] - each < 0.05), None)
 
 
 class Wave:
@@ -56,9 +71,10 @@ class Wave:
     def spread(self, launches: Array, reach: Reach, is_wanted: Callable[[Array], Array], farthest: float) -> Work:
         """A low flight ends on any firm node, since a leap from that node would do as well."""
         field = self._field
-        self._scores[self.nodes()] = -np.inf
+        for nodes in self._labelled:
+            self._scores[nodes] = -np.inf
         self._reach, self._is_wanted, self._farthest, self._labelled = reach, is_wanted, farthest, []
-        self._falls = []
+        self._falls, self.throats = [], {}
         labels = np.zeros(len(launches), LABEL)
         labels["launch"] = labels["crest"] = labels["brink"] = launches
         labels["parent"] = labels["throat"] = -1
@@ -81,23 +97,6 @@ class Wave:
             yield node
             if (node := self.labels["parent"].item(node)) < 0:
                 return
-
-    def fits(self, slim: int, rim: float, z: float) -> Vec3 | None:
-        """Where the real capsule has room beside a slim node: on its floor if it has one, or else in its shaft.
-
-        `rim` is the level of the ground before it, and `z` the height of the flight.
-        """
-        if slim not in self.throats:
-            field, (x, y, floor) = self._field, self._field.position(slim)
-            profile = field.profile
-            # In a hole it must fit where its widest part passes the rim.
-            heights = [rim - profile.radius - 0.02] if floor < rim - 2 * profile.radius else [floor + 0.01]
-            heights += [field.level.item(slim) + 0.01] * bool(field.level[slim] > floor + 0.01 > rim - profile.radius)
-            heights += [z - 0.01] if z > rim + 0.5 else []
-            within = profile.radius - profile.slim_radius + 0.02
-            fitted = ((self._search.trials.fit((x, y, each), within), each) for each in heights)
-            self.throats[slim] = next((free for free, each in fitted if free and free[2] - each < 0.05), None)
-        return self.throats[slim]
 
     def _fly(self, front: Array) -> Work:
         field = self._field
@@ -127,8 +126,12 @@ class Wave:
     def _is_passable(self, slim: int) -> bool:
         field, labels = self._field, self.labels
         slims = (each for each in self._chain(slim) if field.flags[each] & n.SLIM)
-        narrow = (each for each in slims if field.flags[each] & (n.VOID | n.TIGHT) != n.VOID)
-        return all(self.fits(each, self._rim_before(each), labels["z"].item(each)) for each in narrow)
+        for each in (each for each in slims if field.flags[each] & (n.VOID | n.TIGHT) != n.VOID):
+            if each not in self.throats:
+                self.throats[each] = room_beside(self._search, each, self._rim_before(each), labels["z"].item(each))
+            if not self.throats[each]:
+                return False
+        return True
 
     def _rim_before(self, node: int) -> float:
         field = self._field
@@ -171,7 +174,6 @@ class Wave:
             throat, is_lower = labels["throat"], floors < field.feet[labels["crest"]] - 2 * field.profile.radius
             is_sill = ~is_lower & ((throat < 0) | (floors >= field.feet[throat] - 0.01))
             labels["throat"] = np.where(is_sill | (is_lower & (flags & n.TIGHT > 0)), ends, throat)
-        labels["over_void"] |= flags & n.VOID > 0
         labels["brink"] = np.where(start_floors > field.feet[labels["crest"]] - DEEP, ends, labels["brink"])
         labels["crest"] = np.where(floors >= field.feet[labels["crest"]] - 0.01, ends, labels["crest"])
         labels["doubtful"] |= slides | ((flags & n.CRAMPED > 0) & (floors > z - reach.height - 0.3))

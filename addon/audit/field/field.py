@@ -101,6 +101,19 @@ class Field:
         columns = np.unique(self._columns_at(np.repeat(xs, len(ys)), np.tile(ys, len(xs))))
         return ranges(self._first[columns], self._count[columns])[1]
 
+    def tiles_around(self, nodes: Array) -> Array:
+        """Those that the nodes are in or beside, in the order in which they were loaded."""
+        x, y = self.x[nodes].astype(np.int64), self.y[nodes].astype(np.int64)
+        corners = [(x + dx >> TILE_BITS) * 2**32 + (y + dy >> TILE_BITS) + 2**31 for dx, dy in DIRECTIONS[1::2]]
+        tiles = np.column_stack(np.divmod(np.unique(np.concatenate(corners)), 2**32)) - (0, 2**31)
+        return np.asarray(tiles[np.argsort(self.nodes_of(tiles)[0])])
+
+    def nodes_of(self, tiles: Array) -> tuple[Array, Array]:
+        """The first node of each tile, and how many it has."""
+        x, y = (tiles * TILE).T
+        first, last = self._columns_at(x, y), self._columns_at(x + TILE - 1, y + TILE - 1)
+        return self._first[first], self._first[last] + self._count[last] - self._first[first]
+
     def add_loose(self, position: Vec3, level: float) -> int:
         """A node for a place that was stood on between the columns. No other node leads to it."""
         node = np.zeros(1, NODE)
@@ -114,7 +127,7 @@ class Field:
         first = self._tiles[keys]
         if not first.all():
             missing = np.flatnonzero(first == 0)
-            for index in missing[np.unique(keys[missing], return_index=True)[1]].tolist():
+            for index in missing[np.sort(np.unique(keys[missing], return_index=True)[1])].tolist():
                 self._tiles[keys[index]] = self._load((int(tile_x[index]), int(tile_y[index])))
             first = self._tiles[keys]
         return np.where(first < 0, -first, first + (x & TILE - 1) * TILE + (y & TILE - 1))

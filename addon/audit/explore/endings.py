@@ -1,0 +1,159 @@
+"""Where the flights from some nodes end. A wave is spread again only where the level or the search has changed."""
+
+from collections.abc import Callable, Generator, Iterator
+from hashlib import blake2b
+
+import numpy as np
+
+from ...arrays import Array
+from ..field import nodes as n
+from ..field.nodes import TILE_BITS
+from .search import Search
+from .wave import MOST_SLIM, Wave
+
+LONGEST_EASY_JUMP, LONGEST_EASY_DROP = 2.5, 1.1
+SPARE = 0.1  # An easy jump clears everything by this much.
+_RIM_RISE = 0.1  # Sloping ground can rise this much between its last firm column and its edge.
+_BLOCK_BITS = TILE_BITS + 2
+_NODES_A_TICK = 40
+_TILE_SIZE = 2**20  # More than any tile's nodes.
+
+_NODES = ("end", "launch", "rim", "crest", "brink")
+ENDING = np.dtype([
+    *((name, "i4") for name in _NODES),  # `rim` is the last floor before the end. The rest are as in `wave.LABEL`.
+    ("z", "f4"), ("distance", "f4"), ("roof", "f4"), ("is_easy", "?"),
+    ("has_throat", "?"), ("throat_x", "f8"), ("throat_y", "f8"), ("throat_z", "f8"),
+])  # fmt: skip
+_FIELDS: tuple[str, ...] = ENDING.names or ()
+
+Wanted = Callable[[Array], Array]
+
+
+class Endings:
+    def __init__(self, search: Search) -> None:
+        self._search, self._field, self._graph, self._bot = search, search.field, search.graph, search.bot
+        self.wave = Wave(search)
+
+    def blocks(self, launches: Array) -> Iterator[Array]:
+        """Each block of tiles has its own wave, so that an edit leaves the others as they were."""
+        x, y = self._field.x[launches], self._field.y[launches]
+        order = np.lexsort((self._field.feet[launches], y, x, y >> _BLOCK_BITS, x >> _BLOCK_BITS))
+        is_last = np.diff(x[order] >> _BLOCK_BITS) | np.diff(y[order] >> _BLOCK_BITS)
+        yield from (each for each in np.split(launches[order], np.flatnonzero(is_last) + 1) if len(each))
+
+    def find(self, launches: Array, jump: bool, is_wanted: Wanted, farthest: float) -> Generator[None, None, Array]:
+        """Nearest first. Those that stay within one region are left out."""
+        field, graph, reach = self._field, self._graph, self._bot.reach
+        if not jump:
+            reach = reach._replace(
+                launch_speed=0, ledge_catch=0, extra_height=_RIM_RISE, extra_time=0, extra_distance=0
+            )
+        yield from self.wave.spread(launches, reach, is_wanted, farthest)
+        ends = self.wave.nodes()
+        self._bot.ticks += len(ends) // _NODES_A_TICK
+        labels, flags = self.wave.labels[ends], field.flags[ends]
+        can_end = flags & (n.STANDABLE | n.WEDGE | n.FATAL) > 0
+        can_end |= (flags & n.VOID > 0) & (field.flags[labels["parent"]] & (n.VOID | n.SLIM) != n.VOID)
+        can_end &= (labels["parent"] >= 0) & ((flags & n.SLIM == 0) | (flags & n.TIGHT > 0))
+        can_end &= ~graph.reached[ends] | (graph.region[ends] != graph.region[labels["launch"]])
+        if not jump:
+            can_end &= field.level[ends] < field.level[labels["launch"]] - self._bot.motor.ground.limit
+        kept = np.flatnonzero(can_end)
+        kept = kept[np.lexsort((field.y[ends[kept]], field.x[ends[kept]], labels["distance"][kept]))]
+        return self._endings(ends[kept], labels[kept], jump)
+
+    def find_new(self, launches: Array, jump: bool, farthest: float) -> Generator[None, None, Array]:
+        """As `find`, for the nodes that have not been reached, and from the cache where possible."""
+        field, graph, trials = self._field, self._graph, self._search.trials
+        digest = blake2b(field.positions(launches).tobytes(), digest_size=6).digest()
+        question = (int.from_bytes(digest), jump, farthest)
+        if known := trials.recall("wave", question):
+            state, count = known.result[0], int(known.result[1])
+            tiles = np.reshape(known.result[2 : 2 + 2 * count], (-1, 2)).astype(int)
+            if state == self._state(tiles, launches):
+                self._bot.ticks += known.ticks
+                return self._unpacked(np.array(known.result[2 + 2 * count :]), tiles, launches)
+        ticks = self._bot.ticks
+        found = yield from self.find(launches, jump, lambda each: ~graph.reached[each], farthest)
+        found = found[found["is_easy"] | ~graph.reached[found["end"]]]
+        tiles = field.tiles_around(self.wave.nodes())
+        result = (
+            self._state(tiles, launches),
+            len(tiles),
+            *tiles.ravel().tolist(),
+            *self._packed(found, tiles, launches),
+        )
+        trials.remember(
+            "wave",
+            question,
+            result,
+            self._bot.ticks - ticks,
+            (*tiles.min(axis=0).tolist(), *tiles.max(axis=0).tolist()),
+        )
+        return found
+
+    def _endings(self, ends: Array, labels: Array, jump: bool) -> Array:
+        found = np.zeros(len(ends), ENDING)
+        found["end"], found["rim"], found["is_easy"] = ends, labels["parent"], self._are_easy(ends, labels, jump)
+        for name in ("launch", "crest", "brink", "z", "distance", "roof"):
+            found[name] = labels[name]
+        for _ in range(MOST_SLIM):  # Slim nodes may lie between the edge and the end.
+            is_void = self._field.has(found["rim"], n.VOID)
+            found["rim"][is_void] = self.wave.labels["parent"][found["rim"][is_void]]
+        for throat in np.unique(labels["throat"]).tolist():
+            if point := self.wave.throats.get(throat):
+                for name, value in zip(_FIELDS[-4:], (True, *point), strict=True):
+                    found[name][labels["throat"] == throat] = value
+        return found
+
+    def _are_easy(self, ends: Array, labels: Array, jump: bool) -> Array:
+        """Short, straight and clear of everything, for a standing player who uses no ability in the air."""
+        field, plain, distance = self._field, self._bot.moveset.plain.reach, labels["distance"]
+        start, crest = field.feet[labels["launch"]], field.feet[labels["crest"]]
+        roof = labels["roof"] - (field.profile.standing - field.profile.lowest)
+        is_easy = ~labels["doubtful"] & (labels["throat"] < 0) & ~field.has(ends, n.SLIM | n.WEDGE | n.GATE)
+        is_easy &= (labels["steps"] * field.profile.spacing <= 1.45 * distance) & (roof >= crest + SPARE / 2)
+        if jump:
+            longest = min(LONGEST_EASY_JUMP, self._bot.standing_jump_distance(plain, plain.height))
+            is_easy &= (crest <= start + plain.height - SPARE) & (distance <= longest)
+            is_easy &= (roof >= start + plain.height) | (distance <= LONGEST_EASY_DROP)
+        else:
+            is_easy &= (crest <= start + _RIM_RISE) & (distance <= LONGEST_EASY_DROP)
+        return np.asarray(is_easy)
+
+    def _state(self, tiles: Array, launches: Array) -> int:
+        """A digest of which nodes are reached there, and which of them share a region."""
+        firsts, counts = self._field.nodes_of(tiles)
+        graph = self._graph
+        parts = [
+            np.flatnonzero(graph.reached[first : first + count]) for first, count in zip(firsts, counts, strict=True)
+        ]
+        regions = graph.region[
+            np.concatenate([launches, *(part + first for part, first in zip(parts, firsts, strict=True))])
+        ]
+        changes = np.flatnonzero(np.diff(regions, prepend=-1))
+        _, first_use, index = np.unique(regions[changes], return_index=True, return_inverse=True)
+        data = np.concatenate([counts, *parts, changes, first_use[index]]).astype(np.int32)
+        return int.from_bytes(blake2b(data.tobytes(), digest_size=6).digest())
+
+    def _packed(self, found: Array, tiles: Array, launches: Array) -> list[float]:
+        """A node's number depends on the order in which tiles were loaded, so it is kept by tile, or as a launch."""
+        table = np.array([found[name] for name in _FIELDS], float)
+        nodes, (firsts, _) = table[: len(_NODES)].astype(int), self._field.nodes_of(tiles)
+        tile = np.searchsorted(firsts, nodes, "right") - 1
+        order = np.argsort(launches)
+        launch = order[np.searchsorted(launches, nodes, sorter=order).clip(max=len(order) - 1)]
+        table[: len(_NODES)] = np.where(
+            launches[launch] == nodes, -1 - launch, tile * _TILE_SIZE + nodes - firsts[tile]
+        )
+        return list(table.ravel().tolist())
+
+    def _unpacked(self, numbers: Array, tiles: Array, launches: Array) -> Array:
+        table, (firsts, _) = numbers.reshape(len(_FIELDS), -1), self._field.nodes_of(tiles)
+        codes = table[: len(_NODES)].astype(int)
+        tile, index = np.divmod(codes.clip(0), _TILE_SIZE)
+        table[: len(_NODES)] = np.where(codes < 0, launches[(-1 - codes).clip(0)], firsts[tile] + index)
+        found = np.zeros(table.shape[1], ENDING)
+        for name, values in zip(_FIELDS, table, strict=True):
+            found[name] = values
+        return found
