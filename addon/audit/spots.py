@@ -26,7 +26,7 @@ def reached_spots(found: Exploration) -> Spots:
     is_passed = (
         field.flags[beside] & (n.STANDABLE | n.FITS | n.SLIM | n.GATE) == n.STANDABLE | n.FITS
     ) & ~graph.reached[beside]
-    is_passed &= (field.ground[beside].max(axis=1, initial=-1) < 0) & (field.top[beside] > field.feet[sources])
+    is_passed &= (~field.is_solid(beside)) & (field.top[beside] > field.feet[sources])
     is_passed &= np.abs(field.level[beside] - field.level[sources]) <= max(found.bot.motor.ground.limit, BESIDE)
     sources, places = np.concatenate([detailed, sources[is_passed]]), np.concatenate([detailed, beside[is_passed]])
     positions = field.positions(places)

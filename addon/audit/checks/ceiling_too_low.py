@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from ...motion.blockage import Blockage
 from ...settings import Settings
 from .near_miss import LOWER, near_miss_kind
 
 
-def _abler(settings: Settings, blockage: Blockage) -> Settings:
-    height = (blockage.limit or settings.standing_height) * LOWER
+def _abler(settings: Settings, limit: float) -> Settings:
+    height = limit * LOWER
     radius = min(settings.capsule_radius, height / 2)
     return replace(settings, capsule_radius=radius, capsule_height=height - 2 * radius)
 

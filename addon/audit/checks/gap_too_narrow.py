@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from ...motion.blockage import Blockage
 from ...settings import Settings
 from .near_miss import LOWER, near_miss_kind
 
 
-def _abler(settings: Settings, blockage: Blockage) -> Settings:
+def _abler(settings: Settings, limit: float) -> Settings:
     radius = settings.capsule_radius * LOWER
     return replace(settings, capsule_radius=radius, capsule_height=settings.standing_height - 2 * radius)
 

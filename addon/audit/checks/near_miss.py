@@ -8,7 +8,6 @@ from zlib import crc32
 import numpy as np
 
 from ...arrays import Array
-from ...motion.blockage import Blockage
 from ...settings import Settings
 from ...vectors import Vec3, to_world
 from ..explore.bot import Bot
@@ -35,7 +34,7 @@ _BEYOND: dict[int, str] = {
 
 RAISE, LOWER = 1 + NEAR_MISS + 0.01, 1 - NEAR_MISS - 0.01  # Factors that put a limit just past any near miss.
 
-Abler = Callable[[Settings, Blockage], Settings]  # The settings of a player who passes the obstacle.
+Abler = Callable[[Settings, float], Settings]  # From the limit that was missed, the settings of a player who passes.
 
 
 def near_miss_kind(name: str, title: str, abler: Abler) -> FindingKind:
@@ -64,11 +63,14 @@ class _Detector:
     def _report(self, members: list[NearMiss], extent: list[Vec3]) -> Generator[CandidateFinding | None, None, bool]:
         """Looks behind one obstacle at a few places, the middle first."""
         for index in dict.fromkeys([middle_of(extent), *range(0, len(members), len(members) // _MOST_LOOKS + 1)]):
-            stop, heading, _ = miss = members[index]
-            if not (measured := measure(self._found.search, stop)):
-                continue
-            blockage = measured[1]
-            if (beyond := (yield from self._beyond(miss, blockage))) and (node := self._found.walk_into(stop, heading)):
+            stop, heading, _, _ = miss = members[index]
+            beyond = yield from self._beyond(miss)
+            if (
+                beyond
+                and (measured := measure(self._found.search, stop))
+                and (node := self._found.walk_into(stop, heading))
+            ):
+                blockage = measured[1]
                 yield CandidateFinding(
                     node, node.state.position, blockage.body.label, f"{blockage.message}. {_BEYOND[beyond]}", extent,
                     blockage.measured, blockage.limit, intended=self._found.input.is_intended(stop.position),
@@ -76,9 +78,9 @@ class _Detector:
                 return True
         return False
 
-    def _beyond(self, miss: NearMiss, blockage: Blockage) -> Generator[None, None, int | None]:
+    def _beyond(self, miss: NearMiss) -> Generator[None, None, int | None]:
         """What it takes to get behind the obstacle, if that is an area and takes more than getting in front."""
-        trials, (x, y, z) = self._abler_trials(blockage), miss.stop.position
+        trials, (x, y, z) = self._abler_trials(miss.limit), miss.stop.position
         crouch = miss.stop.crouch and miss.kind != "ceiling_too_low"
         here = max(int(self._graph.kind[miss.stop.start]), MoveKind.CROUCH * miss.stop.crouch)
         dx, dy = to_world(0.0, 2 * self._found.bot.settings.capsule_radius + CELL, miss.heading)
@@ -106,8 +108,8 @@ class _Detector:
             yield
         return None
 
-    def _abler_trials(self, blockage: Blockage) -> Trials:
-        found, settings = self._found, self._abler(self._found.bot.settings, blockage)
+    def _abler_trials(self, limit: float) -> Trials:
+        found, settings = self._found, self._abler(self._found.bot.settings, limit)
         if settings not in self._trials:
             bot = Bot(found.bot.sim.with_settings(settings), found.input.spawn)
             self._trials[settings] = Trials(bot, found.field.geometry, found.cache, crc32(repr(settings).encode()))

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from ...motion.blockage import Blockage
 from ...settings import Settings
 from .near_miss import RAISE, near_miss_kind
 
 
-def _abler(settings: Settings, blockage: Blockage) -> Settings:
+def _abler(settings: Settings, limit: float) -> Settings:
     ground, stair = (min(89.0, angle * RAISE) for angle in (settings.max_ground_angle, settings.max_stair_angle))
     return replace(settings, max_ground_angle=ground, max_stair_angle=stair)
 

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from ...motion.blockage import Blockage
 from ...settings import Settings
 from .near_miss import RAISE, near_miss_kind
 
 
-def _abler(settings: Settings, blockage: Blockage) -> Settings:
+def _abler(settings: Settings, limit: float) -> Settings:
     if settings.use_auto_stepping:
         return replace(settings, max_step_height=settings.step_limit * RAISE)
     return replace(settings, min_step_height=settings.step_limit * RAISE)

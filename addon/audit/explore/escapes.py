@@ -63,7 +63,7 @@ class Escapes:
         """Every kind of move in every direction, from the highest places and from others spread over the rest."""
         bot, field = self._search.bot, self._search.field
         nodes = nodes[one_in_each_cell(field.positions(nodes))]
-        rim = nodes[field.ground[nodes].min(axis=1) < 0] if not field.has(nodes, n.PLAIN).all() else nodes
+        rim = nodes[field.is_rim(nodes)] if not field.has(nodes, n.PLAIN).all() else nodes
         highest = nodes[np.argsort(-field.feet[nodes], kind="stable")[: _MOST_BLIND_STARTS // 4]].tolist()
         spread = rim[:: max(1, ceil(len(rim) / (_MOST_BLIND_STARTS - len(highest))))].tolist()
         for number, start in enumerate(dict.fromkeys(highest + spread)):

@@ -63,7 +63,7 @@ class Flights:
 
     def ends_in_the_open(self, flight: Flight) -> bool:
         """On plain ground or over a void, and not on some perch."""
-        return bool(self._field.flags[flight.end] & n.VOID or self._field.ground[flight.end].max() >= 0)
+        return bool(self._field.flags[flight.end] & n.VOID or self._field.is_solid(flight.end))
 
     def room_at_end(self, flight: Flight) -> Vec3 | None:
         if flight.end not in self._rooms:

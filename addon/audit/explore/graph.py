@@ -20,7 +20,6 @@ Work = Iterator[None]  # Yields wherever it can be paused.
 _BATCH = 2.0  # Columns. Nodes whose costs differ by less are expanded together.
 _BEAM = 1.5  # Columns. The same for the distance that is left to a point.
 _MOST_STALLS = 60
-_SIGN_BITS = np.full(8, -128, np.int8).view(np.int64)[0]  # Tests all eight directions at once.
 _RIM_COST = 3.0  # Columns. It keeps routes away from walls and edges.
 
 
@@ -136,14 +135,14 @@ class Graph:
 
     def _expand(self, is_due: Array) -> None:
         field, due, self._waiting = self.field, self._waiting[is_due], self._waiting[~is_due]
-        starts, ends, lengths = field.walked_to(due[field.has(due, n.FIRM)])
+        starts, ends, lengths = field.walked_to(due)
         known = self.reached[ends]
         self.connect(self.region[starts[known]], self.region[ends[known]], both_ways=True)
         new = ~known if self.may_crouch else ~known & ~field.has(ends, n.LOW)
         if self.closed:
             new &= ~np.isin(ends, list(self.closed))
         starts, ends = starts[new], ends[new]
-        is_rim = field.ground[ends].view(np.int64)[:, 0] & _SIGN_BITS != 0
+        is_rim = field.is_rim(ends)
         costs = self.cost[starts] + lengths[new] + is_rim * _RIM_COST * field.profile.spacing
         ends, best = first_of_each(ends, costs)
         starts = starts[best]

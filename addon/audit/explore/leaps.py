@@ -67,7 +67,7 @@ class Leaps:
         graph.fatal.update(graph.region[launches[is_easy & field.has(ends, n.FATAL | n.VOID)]].tolist())
         is_void, is_new = field.has(ends, n.VOID), ~known & ~field.has(ends, n.VOID | n.FATAL)
         is_far = field.feet[ends] < field.feet[launches] - LONG_DROP
-        is_solid = field.ground[ends].max(axis=1, initial=-1) >= 0
+        is_solid = field.is_solid(ends)
 
         self._trust_falls(found[is_void & is_easy], jump)
         for solid in (True, False):
@@ -150,7 +150,7 @@ class Leaps:
         found = found[~self._graph.reached[found["end"]]]
         if not len(found):
             return found
-        is_marginal = self._field.ground[found["end"]].max(axis=1) < 0
+        is_marginal = ~self._field.is_solid(found["end"])
         return np.asarray(found[~is_marginal | ~self._search.beside_reached(found["end"])])
 
     def _put_off(self, flight: Flight, is_far: bool) -> None:
@@ -169,7 +169,7 @@ class Leaps:
             return bool(not flags & n.SLIM or self._flights.room_at_end(flight))
         if self._graph.reached[end]:
             return False
-        if field.ground[end].max() >= 0:
+        if field.is_solid(end):
             return True
         if (flags & n.SLIM and flight.distance > _NEAR_NOOK) or self._search.beside_reached(np.array([end]))[0]:
             return False

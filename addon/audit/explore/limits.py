@@ -30,6 +30,7 @@ class NearMiss(NamedTuple):
     stop: Stop
     heading: float
     kind: str
+    limit: float
 
 
 def obstacles(search: Search, stops: list[Stop]) -> Iterator[Stop]:
@@ -47,7 +48,9 @@ def _may_shut_off_an_area(search: Search, stop: Stop) -> bool:
     """A cheap test, since measuring is not. A steep bank may be of any length, so it always may."""
     field, graph, (x, y, z) = search.field, search.graph, stop.position
     rise = field.level[stop.target] - field.level[stop.start]
-    if rise > (1 + NEAR_MISS) * search.bot.motor.ground.limit + _UNEVEN and not field.has(stop.target, n.STEEP):
+    if field.flags[stop.target] & n.STEEP:
+        return True
+    if rise > (1 + NEAR_MISS) * search.bot.motor.ground.limit + _UNEVEN:
         return False
     dx, dy = to_world(0.0, _LOOK_AHEAD, stop.heading)
     nodes = field.around(x + dx, y + dy, _LOOK_AHEAD)
@@ -69,13 +72,13 @@ def walk_into(rollout: Rollout, stop: Stop, heading: float) -> None:
 def near_miss(search: Search, stop: Stop) -> NearMiss | None:
     def look() -> tuple[float, ...]:
         found = measure(search, stop)
-        return (found[0], _KINDS.index(found[1].kind)) if found else ()
+        return (found[0], _KINDS.index(found[1].kind), found[1].limit or 0.0) if found else ()
 
     if not _may_shut_off_an_area(search, stop):
         return None
     where = (*stop.position, stop.heading, stop.crouch, stop.is_squeeze)
     found = search.trials.look("near miss", where, _LOOK_AHEAD + search.bot.settings.capsule_radius, look)
-    return NearMiss(stop, found[0], _KINDS[int(found[1])]) if found else None
+    return NearMiss(stop, found[0], _KINDS[int(found[1])], found[2]) if found else None
 
 
 def measure(search: Search, stop: Stop) -> tuple[float, Blockage] | None:

@@ -42,13 +42,14 @@ class Probes:
         field, graph = self._field, self._graph
         paths = self._paths(nodes)
         starts, vias, ends, is_likely = (each[~graph.reached[paths[2]]] for each in paths)
-        is_solid = field.ground[ends].max(axis=1, initial=-1) >= 0
+        is_solid = field.is_solid(ends)
         wanted = is_solid | ((vias >= 0) & ~np.isin(ends, ends[vias < 0]))
         if len(marginal := np.flatnonzero(wanted & ~is_solid)):
             wanted[marginal] = ~self._search.beside_reached(ends[marginal])
         marginal = np.flatnonzero(wanted & field.has(ends, n.SLIM | n.STEEP) & ~field.has(ends, n.TIGHT))
         dead_ends = marginal[~self._lead_on(ends[marginal])] if len(marginal) else marginal
         # These would fail, or gain nothing. They are only noted, in case they shut off an area.
+        is_likely &= is_solid | (field.level[ends] - field.level[starts] < 1.5 * self._limit + field.profile.roll)
         is_noted = (~is_likely & ~is_solid) | (field.has(ends, n.LOW) & (not graph.may_crouch))
         is_noted[dead_ends] = True
         wanted[dead_ends] &= field.has(ends[dead_ends], n.STEEP)
@@ -78,20 +79,21 @@ class Probes:
         chosen = chosen[one_in_each_cell(self._field.positions(ends[chosen]))]
         return any(self._walk(starts.item(index), vias.item(index), ends.item(index)) for index in chosen.tolist())
 
-    def _lead_on(self, nodes: Array) -> Array:
-        """Whether each has a neighbour to stand on that is not next to any reached node."""
+    def _lead_on(self, nodes: Array, hops: int = 2) -> Array:
+        """Whether each leads to a place that is not next to any reached node, nor only the foot of a wall."""
+        field = self._field
         starts, ends, costs = self._steps(np.unique(nodes))
-        kept = (costs < _UNLIKELY) & ~self._graph.reached[ends] & self._field.has(ends, n.STANDABLE)
+        kept = (costs < _UNLIKELY) & ~self._graph.reached[ends] & field.has(ends, n.STANDABLE)
         kept[kept] = ~self._search.beside_reached(ends[kept])
+        by_a_wall = kept & (field.flags[ends] & (n.SLIM | n.TIGHT) == n.SLIM)
+        kept[by_a_wall] = hops > 1 and self._lead_on(ends[by_a_wall], hops - 1)
         return np.isin(nodes, starts[kept])
 
     def _paths(self, nodes: Array, through_reached: bool = False) -> tuple[Array, ...]:
         """Walks of one or two columns, likeliest first: the start, the middle or -1, the end, and whether likely."""
         field, graph = self._field, self._graph
-        starts, firsts, first_cost = self._steps(nodes[field.ground[nodes].min(axis=1) < 0])
-        passed = np.flatnonzero(
-            (field.ground[firsts].max(axis=1, initial=-1) < 0) & (through_reached | ~graph.reached[firsts])
-        )
+        starts, firsts, first_cost = self._steps(nodes[field.is_rim(nodes)])
+        passed = np.flatnonzero((~field.is_solid(firsts)) & (through_reached | ~graph.reached[firsts]))
         passed = passed[np.argsort(first_cost[passed], kind="stable")]
         middles, best = np.unique(firsts[passed], return_index=True)
         vias, seconds, second_cost = self._steps(middles)

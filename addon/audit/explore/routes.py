@@ -106,7 +106,7 @@ class Routes:
             at, path = self._passed[path[passed]], path[passed:]
         rollout, nodes = Rollout(self._bot, at), np.array(path)
         points = np.array([graph.position(node) for node in path])
-        is_rim, is_low = field.ground[nodes].min(axis=1) < 0, field.has(nodes, n.LOW)
+        is_rim, is_low = field.is_rim(nodes), field.has(nodes, n.LOW)
         moves = [graph.entries.get(node) for node in path]
         corners = _corners(points, np.where(is_rim, 0.04, 0.6 * field.profile.spacing))
         for first, last in pairwise(corners):

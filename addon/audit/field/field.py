@@ -14,7 +14,11 @@ from .geometry import Geometry, Tile
 from .nodes import DIRECTIONS, NODE, TILE, TILE_BITS, Profile
 from .tile import build_tile
 
+_COPIED = ("flags", "feet", "top", "level", "ground")
+_SIGN_BITS = np.full(8, -128, np.int8).view(np.int64)[0]  # Tests all eight directions at once.
 _WRAP = 4096  # Tiles. The table of tiles repeats after this many: 32 km for the default player.
+_FEWEST_ROWS = 2**16
+_STEPS_X, _STEPS_Y = DIRECTIONS.T.copy()
 _EVERY_WAY = np.arange(8)
 # Work is counted in ticks, so that a budget cuts every run at the same point.
 _TILE_TICKS, _TRIANGLES_A_TICK, _OPEN_TILE_TICKS = 50, 5, 4
@@ -24,7 +28,7 @@ def grown(array: Array, size: int, fill: float = 0) -> Array:
     """With at least this many rows."""
     if size <= len(array):
         return array
-    larger = np.zeros((max(size, len(array) * 3 // 2), *array.shape[1:]), array.dtype)
+    larger = np.zeros((max(size, 2 * len(array), _FEWEST_ROWS), *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     if fill:
         larger[len(array) :] = fill
@@ -43,7 +47,8 @@ class Field:
         self.x: Array = np.zeros(0, np.int32)  # In columns.
         self.y: Array = np.zeros(0, np.int32)
         self.body: Array = np.zeros(0, np.int32)  # An index of `geometry.bodies`.
-        self._take_views()
+        # Copies of the most used fields, which are read much faster when they lie together.
+        self.flags, self.feet, self.top, self.level, self.ground = (self.nodes[name].copy() for name in _COPIED)
         self.tiles_built = self.detailed_tiles = 0
         self._detailed = {geometry.tile_of(x, y) for x, y, _ in detailed}
         self._tiles = np.zeros(_WRAP**2, np.int32)  # Its first column. Negative for an open tile, which has only one.
@@ -80,25 +85,33 @@ class Field:
         own, way = np.divmod(pair, len(ways))
         return nodes[own], others, ways[way]
 
+    def is_rim(self, nodes: Array) -> Array:
+        """Whether some direction is not plainly walked from each."""
+        return np.asarray(self.ground.view(np.int64)[nodes, 0] & _SIGN_BITS != 0)
+
+    def is_solid(self, nodes: Array | int) -> Array:
+        """Whether each is part of some plain ground."""
+        return np.asarray(self.ground.view(np.int64)[nodes, 0] & _SIGN_BITS != _SIGN_BITS)
+
     def walked_to(self, nodes: Array) -> tuple[Array, Array, Array]:
         """The pairs between which the ground is plainly walkable, and their distances."""
         layers = self.ground[nodes]
         own, way = np.nonzero(layers >= 0)
         starts = nodes[own]
-        offsets = DIRECTIONS[way] * np.where(self.has(starts, n.OPEN), TILE, 1)[:, None]
-        columns = self._columns_at(self.x[starts] + offsets[:, 0], self.y[starts] + offsets[:, 1])
+        x, y, stride = self.x[starts], self.y[starts], np.where(self.has(starts, n.OPEN), TILE, 1)
+        columns = self._columns_at(x + _STEPS_X[way] * stride, y + _STEPS_Y[way] * stride)
         ends = self._first[columns] + np.minimum(layers[own, way], self._count[columns] - 1)
         return (
             starts,
             ends,
-            np.hypot(self.x[ends] - self.x[starts], self.y[ends] - self.y[starts]) * self.profile.spacing,
+            np.hypot(self.x[ends] - x, self.y[ends] - y) * self.profile.spacing,
         )
 
     def around(self, x: float, y: float, reach: float) -> Array:
         """The nodes of the columns in a square."""
         spacing = self.profile.spacing
         xs, ys = (np.arange((at - reach) // spacing, (at + reach) // spacing + 1, dtype=int) for at in (x, y))
-        columns = np.unique(self._columns_at(np.repeat(xs, len(ys)), np.tile(ys, len(xs))))
+        columns = np.unique(self._columns_at(xs.repeat(len(ys)), np.tile(ys, len(xs))))
         return ranges(self._first[columns], self._count[columns])[1]
 
     def tiles_around(self, nodes: Array) -> Array:
@@ -171,14 +184,13 @@ class Field:
             self.nodes, self.x, self.y, self.body = (
                 grown(each, self.size) for each in (self.nodes, self.x, self.y, self.body)
             )
-            self._take_views()
+            self.flags, self.feet, self.top, self.level, self.ground = (
+                grown(getattr(self, name), self.size) for name in _COPIED
+            )
             for grow in self.on_growth.values():
                 grow(len(self.nodes))
         added = slice(start, self.size)
         self.nodes[added], self.x[added], self.y[added], self.body[added] = nodes, x, y, body
+        for name in _COPIED:
+            getattr(self, name)[added] = nodes[name]
         return start
-
-    def _take_views(self) -> None:
-        nodes = self.nodes
-        self.flags, self.feet, self.top, self.level = nodes["flags"], nodes["feet"], nodes["top"], nodes["level"]
-        self.ground = nodes["ground"]

@@ -17,7 +17,7 @@ from .tile import TileSource
 Tile = tuple[int, int]
 
 _BLOCK = 8  # Tiles along a block's side. A block's triangles are fetched from the world at once.
-_MOST_BLOCKS = 64
+_MOST_BLOCKS = _MOST_PATCHES = 64
 _MOST_OPEN_TRIANGLES = 20_000
 
 
@@ -84,6 +84,7 @@ class Geometry:
         ways = [way for volume in sim.volumes if isinstance(volume, Links) for way in volume.ways]
         self._gates = np.array([way.start for way in ways if way.kind == "teleporter"]).reshape(-1, 3)
         self._blocks: dict[Tile, tuple[Patch, bool]] = {}
+        self._patches: dict[Tile, Patch] = {}
         self._is_open: dict[Tile, bool] = {}
         self._digests: dict[Tile, bytes] = {}
 
@@ -91,7 +92,11 @@ class Geometry:
         return int(x // self.tile_size), int(y // self.tile_size)
 
     def patch(self, tile: Tile) -> Patch:
-        return self._block(tile)[0].within(*self._bounds(tile, 1))
+        if tile not in self._patches:
+            if len(self._patches) >= _MOST_PATCHES:
+                del self._patches[next(iter(self._patches))]
+            self._patches[tile] = self._block(tile)[0].within(*self._bounds(tile, 1))
+        return self._patches[tile]
 
     def source(self, tile: Tile, patch: Patch) -> TileSource:
         low, high = self._bounds(tile, 1)
