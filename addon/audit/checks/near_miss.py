@@ -52,11 +52,12 @@ class _Detector:
         for miss in self._found.near_misses:
             if miss.kind == kind:
                 groups.setdefault(int(self._graph.kind[miss.stop.start]), []).append(miss)
+        link = 5 * CELL if kind == "slope_too_steep" else 3 * CELL  # A bank is measured at fewer places.
         reported: list[Vec3] = []
         for _, group in sorted(groups.items()):
-            for cluster in Nearby([miss.stop.position for miss in group], 3 * CELL, 1.0).clusters():
+            for cluster in Nearby([miss.stop.position for miss in group], link, 1.0).clusters():
                 members = [group[index] for index in cluster]
-                extent, known = [miss.stop.position for miss in members], Nearby(reported, 3 * CELL, 1.0)
+                extent, known = [miss.stop.position for miss in members], Nearby(reported, link, 1.0)
                 if not any(point in known for point in extent) and (yield from self._report(members, extent)):
                     reported += extent
 
