@@ -14,6 +14,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
+from .sharing import retrying
 
 SUFFIX = ".footfall-cache"
 _MAGIC = b"Footfall audit cache\n"
@@ -38,7 +39,7 @@ def write_arrays(path: Path, arrays: Iterable[Array]) -> None:
                 file.seek(start - 4)
                 file.write(checksum)
                 file.close()
-                os.replace(draft, path)
+                retrying(os.replace, draft, path)
             finally:
                 with suppress(OSError):
                     file.close()

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Generator
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from ..audit.fingerprint import Digests
@@ -94,24 +94,21 @@ class BackgroundWorker:
     def _answers(self) -> Generator[Event, None, None]:
         while True:
             status = self.process.poll()  # First, so that its last answers are still read.
-            for number, kind, path in self._inbox.waiting():
-                self.has_started = True
-                if (number, kind) == (self._number, "result"):
-                    result = yield from read_result(path)
-                    path.unlink()
-                    if result is None:
+            with closing(self._inbox.receive()) as messages:
+                for number, kind, path in messages:
+                    self.has_started = True
+                    if number != self._number:
+                        continue
+                    if kind == "done":
+                        return
+                    if kind == "refused":
+                        raise InputError(path.read_text("utf-8"))
+                    if kind == "progress":
+                        yield Progress(*json.loads(path.read_text("utf-8")))
+                    elif result := (yield from read_result(path)):
+                        yield result
+                    else:
                         raise WorkerError("its result cannot be read. If Footfall was updated, restart Blender")
-                    yield result
-                    continue
-                text = path.read_text("utf-8") if number == self._number else None
-                path.unlink()
-                if text is None:
-                    continue
-                if kind == "refused":
-                    raise InputError(text)
-                if kind == "done":
-                    return
-                yield Progress(*json.loads(text))
             if status is not None:
                 last_line = self.log.strip().rpartition("\n")[2][:200]
                 raise WorkerError(last_line if status == 70 else f"it ended with status {status}")

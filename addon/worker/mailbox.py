@@ -1,16 +1,18 @@
 """Messages in one direction between two processes, as files. Unlike a pipe, this never blocks on any system."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from ..formats.sharing import retrying
 
 
 class Message(NamedTuple):
     request: int  # The number of the request that it is about.
     kind: str
-    path: Path  # The reader removes it.
+    path: Path
 
 
 class Mailbox:
@@ -24,13 +26,23 @@ class Mailbox:
         try:
             yield draft
             self._sent += 1
-            draft.rename(self._folder / f"{self._sent:09}.{request}.{kind}")
+            retrying(draft.rename, self._folder / f"{self._sent:09}.{request}.{kind}")
         finally:
             draft.unlink(missing_ok=True)
 
     def send(self, request: int, kind: str, text: str = "") -> None:
         with self.sending(request, kind) as path:
             path.write_text(text, "utf-8", "replace")
+
+    def receive(self) -> Generator[Message, None, None]:
+        """Each is removed when the reader is done with it, or gives up."""
+        for message in self.waiting():
+            retrying(message.path.open, "rb").close()  # The sender's rename may not have let go of it yet.
+            try:
+                yield message
+            finally:
+                with suppress(FileNotFoundError):
+                    retrying(message.path.unlink)
 
     def waiting(self) -> list[Message]:
         """Oldest first."""

@@ -44,7 +44,7 @@ class _Server:
         self._outbox.send(0, "ready")
 
     def read_messages(self) -> None:
-        for number, kind, path in self._inbox.waiting():
+        for number, kind, path in self._inbox.receive():
             if kind == "audit":
                 self._number, self._events = number, self._worker.audit(*self._reader.read(path))
                 self._step()  # So that there is a task for a stop that is already waiting.
@@ -52,7 +52,6 @@ class _Server:
                 self._worker.stop()
             else:
                 self._events = None
-            path.unlink()
 
     def work(self) -> None:
         if not self._events:
