@@ -43,12 +43,12 @@ class CacheFiles:
     def save(self) -> list[str]:
         """Returns warnings, since an audit is as good without its cache."""
         for name, cache in self._caches.items():
-            if (path := self._path(name)) and cache.key and (content := _content(cache)) != self._on_disk.get(name):
+            if (path := self._path(name)) and cache.key and _has_learned(cache, self._on_disk.get(name)):
                 try:
                     write_arrays(path, _packed(cache))
                 except InputError as error:
                     return [str(error)]
-                self._on_disk[name] = content
+                self._on_disk[name] = _content(cache)
                 prune(path.parent, self._prefix, _MOST_PLAYERS)
         return []
 
@@ -70,6 +70,12 @@ def cache_name(title: str, identity: str = "") -> str:
     return f"{re.sub(r'[^A-Za-z0-9_-]', '_', title)[:40]}-{digest}"
 
 
+def _has_learned(cache: AuditCache, on_disk: _Content | None) -> bool:
+    """To have dropped what it did not use is no reason to write."""
+    key, tiles, trials = on_disk or ("", set(), {})
+    return not (cache.key == key and cache.tiles.keys() <= tiles and cache.trials.items() <= trials.items())
+
+
 def _content(cache: AuditCache) -> _Content:
     return cache.key, set(cache.tiles), dict(cache.trials)
 
@@ -82,7 +88,7 @@ def _packed(cache: AuditCache) -> Iterator[Array]:
     yield np.array(ticks, np.int64)
     yield np.array(digests, np.uint64)
     for rows, dtype in ((cache.trials, float), (results, float), (near, np.int32)):
-        yield np.fromiter(map(len, rows), np.uint16)
+        yield np.fromiter(map(len, rows), np.int32)
         yield np.fromiter(chain.from_iterable(rows), dtype)
 
 
