@@ -27,7 +27,7 @@ class Trial(NamedTuple):
 
     result: tuple[float, ...]
     ticks: int
-    tiles: tuple[int, int, int, int]  # The least and greatest X and Y of those that it came near.
+    box: tuple[int, int, int, int]  # The least and greatest X and Y of the cells that it came near.
     digest: int  # Of their content.
 
 
@@ -46,7 +46,9 @@ class AuditCache:
         self._used_tiles, self._used_trials = set(), set()
 
     def drop_unused(self) -> None:
-        """After a complete audit, so that the cache does not grow with each edit."""
+        """After a complete audit. Some is kept for an undo, but the cache does not grow with each edit."""
+        if len(self.trials) <= 2 * len(self._used_trials) and len(self.tiles) <= 2 * len(self._used_tiles):
+            return
         self.tiles = {digest: nodes for digest, nodes in self.tiles.items() if digest in self._used_tiles}
         self.trials = {key: trial for key, trial in self.trials.items() if key in self._used_trials}
 
@@ -72,7 +74,7 @@ def cache_key(audit_input: AuditInput) -> str:
     abilities = [
         each.name if type(each).__module__.startswith(_PACKAGE) else (getpid(), id(each)) for each in ABILITIES
     ]
-    facts = (shared_values(audit_input.settings), audit_input.world.lowest, links, abilities, np.__version__)
+    facts = (shared_values(audit_input.settings), links, abilities, np.__version__)
     return blake2b(_code_digest() + repr(facts).encode(), digest_size=16).hexdigest()
 
 

@@ -1,5 +1,6 @@
 """footfall audit"""
 
+import gc
 import sys
 import time
 from argparse import Namespace
@@ -32,6 +33,7 @@ from .audit_text import summary
 from .console import complain, print_message, print_result, show_progress, warn
 from .host import silenced
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # An audit keeps most of what it makes, so frequent collections find little.
 _SECONDS_BETWEEN_UPDATES = 0.2
 _STATUSES = (0, 3, 1, 2, 70)  # From best to worst: pass, inconclusive, errors, bad input, a fault in Footfall.
 
@@ -115,7 +117,8 @@ def _prepare(request: Request, path: Path, caches: CacheFiles) -> tuple[Job, lis
 
 
 def _run_with_progress(job: Job, name: str, is_child: bool) -> None:
-    due = 0.0
+    due, thresholds = 0.0, gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         for _ in job.steps():
             if time.monotonic() > due:
@@ -124,4 +127,5 @@ def _run_with_progress(job: Job, name: str, is_child: bool) -> None:
                     sys.exit(143)
                 show_progress(f"{job.progress:4.0%} {job.current.stage}, {job.current.places:,} places: {name}")
     finally:
+        gc.set_threshold(*thresholds)
         show_progress("")

@@ -7,7 +7,7 @@ from .. import values
 from ..audit.checks import TITLES
 from ..audit.compare import Side
 from ..audit.intent import Known, subject_of
-from ..audit.report import Finding, Report
+from ..audit.report import ACCESS, Finding, Report
 from ..vectors import Vec3
 from .document import Reader, reading
 from .files import MEGABYTE, json_text, read_json
@@ -17,6 +17,7 @@ from .writing import write_text
 FORMAT = "footfall.audit"
 VERSION = 1
 _MOST_BYTES = 500 * MEGABYTE
+_AT_ONCE = 20_000
 _FARTHEST = 1e9
 _KEYS = ("verdict", "complete", "ticks", "spawn", "warnings", "goals", "findings", "comparison", "reached", "access")
 _FINDING_KEYS = (
@@ -26,6 +27,7 @@ _FINDING_KEYS = (
 
 
 def write_report(path: Path, report: Report, comparison: tuple[Side, Side] | None = None) -> None:
+    names, parts = list(ACCESS), [report.reached[at : at + _AT_ONCE] for at in range(0, len(report.reached), _AT_ONCE)]
     content: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
@@ -45,8 +47,8 @@ def write_report(path: Path, report: Report, comparison: tuple[Side, Side] | Non
         ],
         "findings": [_finding_content(finding) for finding in report.findings],
         **({"comparison": [_side_content(side) for side in comparison]} if comparison else {}),
-        "reached": [_rounded(spot.position) for spot in report.reached],
-        "access": [spot.access for spot in report.reached],
+        "reached": ((part.positions.round(3) + 0.0).tolist() for part in parts),
+        "access": ([names[each] for each in part.access.tolist()] for part in parts),
     }
     write_text(path, json_text(content, ("goals", "findings", "comparison")), FORMAT)
 

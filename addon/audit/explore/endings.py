@@ -65,11 +65,11 @@ class Endings:
     def find_new(self, launches: Array, jump: bool, farthest: float) -> Generator[None, None, Array]:
         """As `find`, for the nodes that have not been reached, and from the cache where possible."""
         field, graph, trials = self._field, self._graph, self._search.trials
-        digest = blake2b(field.positions(launches).tobytes(), digest_size=6).digest()
+        digest = blake2b(field.positions(launches).tobytes() + self.wave.bounds.tobytes(), digest_size=6).digest()
         question = (int.from_bytes(digest), jump, farthest)
         if known := trials.recall("wave", question):
             state, count = known.result[0], int(known.result[1])
-            tiles = np.reshape(known.result[2 : 2 + 2 * count], (-1, 2)).astype(int)
+            tiles: Array = np.reshape(known.result[2 : 2 + 2 * count], (-1, 2)).astype(int)
             if state == self._state(tiles, launches):
                 self._bot.ticks += known.ticks
                 return self._unpacked(np.array(known.result[2 + 2 * count :]), tiles, launches)
@@ -90,7 +90,7 @@ class Endings:
             self._bot.ticks - ticks,
             (*tiles.min(axis=0).tolist(), *tiles.max(axis=0).tolist()),
         )
-        return found
+        return np.asarray(found)
 
     def _endings(self, ends: Array, labels: Array, jump: bool) -> Array:
         found = np.zeros(len(ends), ENDING)

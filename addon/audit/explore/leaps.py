@@ -149,7 +149,7 @@ class Leaps:
         """A node that is no part of any plain ground adds nothing beside one that has been reached."""
         found = found[~self._graph.reached[found["end"]]]
         if not len(found):
-            return found
+            return np.asarray(found)
         is_marginal = ~self._field.is_solid(found["end"])
         return np.asarray(found[~is_marginal | ~self._search.beside_reached(found["end"])])
 

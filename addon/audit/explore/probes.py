@@ -9,6 +9,7 @@ from ...arrays import Array
 from ...vectors import Vec3, bearing
 from ..field import nodes as n
 from ..field.nodes import DIRECTIONS, step_between
+from ..nearness import CELL
 from .graph import Work
 from .moves import Move, Style
 from .search import Search, key_of, one_in_each_cell
@@ -40,8 +41,12 @@ class Probes:
 
     def explore(self, nodes: Array) -> Work:
         field, graph = self._field, self._graph
+        if not len(nodes := nodes[field.is_rim(nodes)]):
+            return
         paths = self._paths(nodes)
         starts, vias, ends, is_likely = (each[~graph.reached[paths[2]]] for each in paths)
+        if not len(ends):
+            return
         is_solid = field.is_solid(ends)
         wanted = is_solid | ((vias >= 0) & ~np.isin(ends, ends[vias < 0]))
         if len(marginal := np.flatnonzero(wanted & ~is_solid)):
@@ -53,6 +58,8 @@ class Probes:
         is_noted = (~is_likely & ~is_solid) | (field.has(ends, n.LOW) & (not graph.may_crouch))
         is_noted[dead_ends] = True
         wanted[dead_ends] &= field.has(ends[dead_ends], n.STEEP)
+        unlikely = np.flatnonzero(wanted & ~is_likely & ~is_noted)
+        is_noted[np.delete(unlikely, one_in_each_cell(field.positions(ends[unlikely]), 2 * CELL))] = True
         for _ in range(_TRIES):
             chosen = np.flatnonzero(wanted)[one_in_each_cell(field.positions(ends[wanted]))]
             for index in chosen[np.argsort(~is_solid[chosen], kind="stable")].tolist():
@@ -106,11 +113,12 @@ class Probes:
     def _steps(self, nodes: Array) -> tuple[Array, Array, Array]:
         """Pairs of neighbours that might be walked between, and how unlikely that looks."""
         field = self._field
-        starts, ends, ways = field.neighbours(nodes)
+        own, ways = np.nonzero(field.ground[nodes] < 0)
+        pair, ends = field.at(field.x[nodes[own]] + DIRECTIONS[ways, 0], field.y[nodes[own]] + DIRECTIONS[ways, 1])
+        starts, ways = nodes[own[pair]], ways[pair]
         is_ground = field.has(ends, n.STANDABLE | n.STEEP) & (field.has(starts, n.GATE) | ~field.has(ends, n.GATE))
-        kept = np.flatnonzero(
-            is_ground & (field.ground[starts, ways] < 0) & (field.top[starts] + 0.5 > field.feet[ends])
-        )
+        is_near = np.abs(field.level[ends] - field.level[starts]) < _LEAST_TRIED + 2 * self._limit + 4 * CELL
+        kept = np.flatnonzero(is_ground & is_near & (field.top[starts] + 0.5 > field.feet[ends]))
         starts, ends, ways = starts[kept], ends[kept], ways[kept]
         rise = step_between(field.nodes.take(starts), field.nodes.take(ends), DIRECTIONS[ways] * field.profile.spacing)
         kept = np.flatnonzero((rise >= -2 * self._limit) & (rise <= max(2 * self._limit, _LEAST_TRIED)))
@@ -172,7 +180,8 @@ class Probes:
         elif dist(search.trials.play(origin, move).position, slide.end) > 0.15:
             return False
         both_ways = not field.flags[start] & n.GATE
-        if both_ways and abs(field.level[start] - field.level[end]) > field.profile.roll and origin[2] > slide.end[2]:
+        easy = max(field.profile.roll, self._limit / 2 if field.flags[start] & n.TREAD else 0.0)
+        if both_ways and abs(field.level[start] - field.level[end]) > easy and origin[2] > slide.end[2]:
             back = search.trials.slide(slide.end, slide.via, origin, crouch)
             both_ways = back.is_grounded and dist(back.end, origin) < 0.05
         graph.enter(end, start, move, slide.end, both_ways)

@@ -102,7 +102,7 @@ class Search:
     def beside_reached(self, nodes: Array) -> Array:
         """Whether a reached node lies next to each, on about the same level."""
         field = self.field
-        own, others, _ = field.neighbours(nodes)
+        own, others, _ = field.neighbours(np.unique(nodes))
         is_beside = self.graph.reached[others] & (np.abs(field.level[others] - field.level[own]) < BESIDE)
         return np.isin(nodes, own[is_beside])
 

@@ -1,8 +1,7 @@
-"""Asks the real controller wherever the field leaves doubt. Each answer is cached with the tiles that it depends on."""
+"""Asks the real controller wherever the field leaves doubt. Each answer is cached with the cells that it depends on."""
 
 from collections.abc import Callable, Sequence
 from enum import IntEnum
-from itertools import product
 from math import hypot, inf
 from typing import NamedTuple
 from zlib import crc32
@@ -14,7 +13,7 @@ from ...motion.state import PlayerState
 from ...motion.volumes.links import TRANSIT, Transit
 from ...vectors import UP, Vec3, add_scaled, bearing
 from ..cache import AuditCache, Trial
-from ..field.geometry import Geometry
+from ..field.geometry import CELLS, Geometry
 from .bot import Bot, Rollout, SearchNode
 from .moves import Move, perform
 
@@ -67,7 +66,6 @@ class Trials:
     def __init__(self, bot: Bot, geometry: Geometry, cache: AuditCache, player: int = 0) -> None:
         """`player` tells apart the players who share a cache."""
         self.bot, self._motor, self._geometry, self._cache, self._player = bot, bot.motor, geometry, cache, player
-        self._digests: dict[tuple[int, int, int, int], int] = {}
         self._paid: set[tuple[float, ...]] = set()
         self.played = 0  # How many were not in the cache.
 
@@ -101,16 +99,17 @@ class Trials:
         return bool(self.look(name, where, reach, lambda: (1.0,) if look() else ()))
 
     def recall(self, name: str, question: tuple[float, ...]) -> Trial | None:
-        """What `remember` was given, unless its tiles have changed since."""
+        """What `remember` was given, unless those tiles have changed since."""
         trial = self._cache.trial((self._player, _LOOK, crc32(name.encode()), *question))
-        return trial if trial and trial.digest == self._digest(trial.tiles) else None
+        return trial if trial and trial.digest == self._geometry.box_digest(trial.box) else None
 
     def remember(
         self, name: str, question: tuple[float, ...], result: tuple[float, ...], ticks: int, tiles: tuple[int, ...]
     ) -> None:
-        box = tiles[0], tiles[1], tiles[2], tiles[3]
+        """`tiles` are the least and greatest X and Y of those that it depends on. A margin holds their borders."""
+        box = tiles[0] * CELLS - 2, tiles[1] * CELLS - 2, (tiles[2] + 1) * CELLS + 1, (tiles[3] + 1) * CELLS + 1
         key = (self._player, _LOOK, crc32(name.encode()), *question)
-        self._cache.keep_trial(key, Trial(result, ticks, box, self._digest(box)))
+        self._cache.keep_trial(key, Trial(result, ticks, box, self._geometry.box_digest(box)))
         self.played += 1
 
     def fit(self, position: Vec3, within: float) -> Vec3 | None:
@@ -164,7 +163,18 @@ class Trials:
             # A run-up that was taken back also depended on the ground that it tried.
             return (end, *position, level, *last_stood), [start, *rollout.visited]
 
-        found = self._ask((_PLAY, *start, move.style, *move.target, *(move.via or ()), *move[3:], missed_below), answer)
+        found = self._ask(
+            (
+                _PLAY,
+                *start,
+                move.style,
+                *move.target,
+                *(move.via or ()),
+                *move[3:],
+                max(missed_below, self.bot.point_of_no_return),
+            ),
+            answer,
+        )
         return Outcome(End(int(found[0])), (found[1], found[2], found[3]), found[4], (found[5], found[6], found[7]))
 
     def _slide(self, start: Vec3, via: Vec3 | None, target: Vec3, crouch: bool) -> _Answer:
@@ -205,19 +215,15 @@ class Trials:
         """A cached answer counts its ticks too, so that a cache never changes where a budget cuts the search."""
         key, ticks = (self._player, *question), self.bot.ticks
         trial = self._cache.trial(key)
-        if trial is None or trial.digest != self._digest(trial.tiles):
+        if trial is None or trial.digest != self._geometry.box_digest(trial.box):
             result, positions = answer()
             (xs, ys, _), reach = zip(*positions, strict=True), self.bot.settings.capsule_radius + _REACH
-            tile_of = self._geometry.tile_of
-            tiles = (*tile_of(min(xs) - reach, min(ys) - reach), *tile_of(max(xs) + reach, max(ys) + reach))
-            self._cache.keep_trial(key, trial := Trial(result, self.bot.ticks - ticks, tiles, self._digest(tiles)))
+            cell_of = self._geometry.cell_of
+            box = (*cell_of(min(xs) - reach, min(ys) - reach), *cell_of(max(xs) + reach, max(ys) + reach))
+            self._cache.keep_trial(
+                key, trial := Trial(result, self.bot.ticks - ticks, box, self._geometry.box_digest(box))
+            )
             self.played += 1
         self.bot.ticks = ticks + (0 if key in self._paid else trial.ticks)
         self._paid.add(key)
         return trial.result
-
-    def _digest(self, tiles: tuple[int, int, int, int]) -> int:
-        if tiles not in self._digests:
-            every = product(range(tiles[0], tiles[2] + 1), range(tiles[1], tiles[3] + 1))
-            self._digests[tiles] = crc32(b"".join(map(self._geometry.digest, every)))
-        return self._digests[tiles]

@@ -64,7 +64,8 @@ class Wave:
         self.throats: dict[int, Vec3 | None] = {}  # Where the real capsule fits, by slim node.
         world, profile = search.bot.motor.world, search.field.profile
         margin = profile.radius + profile.spacing
-        self._box = np.array([*np.subtract(world.low[:2], margin), *np.add(world.high[:2], margin)]) // profile.spacing
+        box = np.array([*np.subtract(world.low[:2], margin), *np.add(world.high[:2], margin)]) // profile.spacing
+        self.bounds = np.append(box, world.lowest // 1 - 3)  # In columns, and then the least height over a void.
         search.field.on_growth["wave"] = self._grow
         self._grow(len(search.field.nodes))
 
@@ -104,7 +105,7 @@ class Wave:
             front = self._keep(*self._advance(front, 0))
             # A straight flight that has left the level's box never comes back.
             x, y = field.x[front], field.y[front]
-            front = front[(x >= self._box[0]) & (y >= self._box[1]) & (x <= self._box[2]) & (y <= self._box[3])]
+            front = front[(x >= self.bounds[0]) & (y >= self.bounds[1]) & (x <= self.bounds[2]) & (y <= self.bounds[3])]
             height = self.labels["z"][front] - field.feet[front] - self._search.bot.reach.height
             front = front[~field.has(front, n.FIRM) | (height > np.where(self._is_wanted(front), 0.5, 0.02))]
             yield
@@ -167,7 +168,7 @@ class Wave:
             & (flown <= self._farthest)
         )
         kept &= flown <= labels["distance"] + _MOST_DETOUR
-        kept = np.flatnonzero(kept & (z > self._search.bot.motor.world.lowest - FAR * (flags & n.VOID == 0) - 3))
+        kept = np.flatnonzero(kept & (z > self.bounds[4] - FAR * (flags & n.VOID == 0)))
         labels["parent"] = starts
         if slim:
             # The narrowest place is a shaft, or else the highest sill. The slim node under a lip is neither.

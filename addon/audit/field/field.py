@@ -48,7 +48,8 @@ class Field:
         self.y: Array = np.zeros(0, np.int32)
         self.body: Array = np.zeros(0, np.int32)  # An index of `geometry.bodies`.
         # Copies of the most used fields, which are read much faster when they lie together.
-        self.flags, self.feet, self.top, self.level, self.ground = (self.nodes[name].copy() for name in _COPIED)
+        copies: list[Array] = [self.nodes[name].copy() for name in _COPIED]
+        self.flags, self.feet, self.top, self.level, self.ground = copies
         self.tiles_built = self.detailed_tiles = 0
         self._detailed = {geometry.tile_of(x, y) for x, y, _ in detailed}
         self._tiles = np.zeros(_WRAP**2, np.int32)  # Its first column. Negative for an open tile, which has only one.

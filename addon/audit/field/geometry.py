@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from hashlib import blake2b
+from itertools import product
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from .tile import TileSource
 
 Tile = tuple[int, int]
 
+CELLS = 8  # Along a tile's side. A played move depends only on the cells that it came near.
+_MIX = np.uint64(0x9E3779B97F4A7C15)
 _BLOCK = 8  # Tiles along a block's side. A block's triangles are fetched from the world at once.
 _MOST_BLOCKS = _MOST_PATCHES = 64
 _MOST_OPEN_TRIANGLES = 20_000
@@ -28,12 +31,12 @@ class Patch:
         self.corners, self.bodies, self._low, self._high = corners, bodies, low, high
 
     @cached_property
-    def _boxes(self) -> tuple[Array, Array]:
+    def boxes(self) -> tuple[Array, Array]:
         flat = self.corners[:, :, :2].transpose(2, 1, 0)
         return flat.min(axis=1), flat.max(axis=1)
 
     def within(self, low: Array, high: Array) -> "Patch":
-        lows, highs = self._boxes
+        lows, highs = self.boxes
         kept = np.flatnonzero((lows[0] <= high[0]) & (lows[1] <= high[1]) & (highs[0] >= low[0]) & (highs[1] >= low[1]))
         return Patch(self.corners[kept], self.bodies[kept], low, high)
 
@@ -86,6 +89,7 @@ class Geometry:
         self._blocks: dict[Tile, tuple[Patch, bool]] = {}
         self._patches: dict[Tile, Patch] = {}
         self._is_open: dict[Tile, bool] = {}
+        self._cell_sums: dict[Tile, list[list[int]]] = {}
         self._digests: dict[Tile, bytes] = {}
 
     def tile_of(self, x: float, y: float) -> Tile:
@@ -116,6 +120,35 @@ class Geometry:
             parts = (np.array(tile), self._layers(patch), *self.source(tile, patch)[1:])
             self._digests[tile] = blake2b(b"".join(part.tobytes() for part in parts), digest_size=12).digest()
         return self._digests[tile]
+
+    def cell_of(self, x: float, y: float) -> tuple[int, int]:
+        size = self.tile_size / CELLS
+        return int(x // size), int(y // size)
+
+    def box_digest(self, box: tuple[int, int, int, int]) -> int:
+        """As `digest`, for the cells from a least to a greatest X and Y."""
+        total, (x0, y0, x1, y1) = 0, box
+        for tile in product(range(x0 // CELLS, x1 // CELLS + 1), range(y0 // CELLS, y1 // CELLS + 1)):
+            sums = self._cell_sums.get(tile) or self._cell_sums.setdefault(tile, self._sum_cells(tile))
+            x, y = tile[0] * CELLS, tile[1] * CELLS
+            low, high = sums[max(x0 - x, 0)], sums[min(x1 - x + 1, CELLS)]
+            first, last = max(y0 - y, 0), min(y1 - y + 1, CELLS)
+            total += high[last] - high[first] - low[last] + low[first]
+        return total % 2**64
+
+    def _sum_cells(self, tile: Tile) -> list[list[int]]:
+        """A summed-area table, in which each cell holds the hashes of the triangles whose boxes touch it."""
+        patch = self.patch(tile)
+        hashes = (self._layers(patch) * 2 + (patch.bodies < len(self._kills))).astype(np.uint64)
+        for word in np.ascontiguousarray(patch.corners, float).reshape(-1, 9).view(np.uint64).T:
+            hashes = (hashes ^ word) * _MIX
+            hashes ^= hashes >> np.uint64(29)
+        lows, highs = (each * (CELLS / self.tile_size) - np.multiply(tile, CELLS)[:, None] for each in patch.boxes)
+        (x0, y0), (x1, y1) = (np.floor(each).clip(0, CELLS).astype(int) for each in (lows, highs + 1))
+        table = np.zeros((CELLS + 2, CELLS + 2), np.uint64)
+        for x, y, add in ((x0, y0, np.add), (x1, y1, np.add), (x0, y1, np.subtract), (x1, y0, np.subtract)):
+            add.at(table, (x + 1, y + 1), hashes)
+        return list(table.cumsum(0).cumsum(1).cumsum(0).cumsum(1).tolist())
 
     def is_open(self, tile: Tile) -> bool:
         """Whether it is one sheet of ground that is walked in every direction, with nothing above or below."""
