@@ -9,6 +9,7 @@ from .nearness import Nearby, span_of
 from .report import Finding
 
 _DRIFT = 1.5  # How far a finding may move between audits and still be the same one.
+_SPARSE_DRIFT = 3.0
 _GROWTH, _SPAN_ERROR = 1.2, 0.5  # How much wider it may measure, as a factor and then in metres.
 _MANY_JUMPS = 3  # Beyond this a route's count says more about the search than about the level.
 
@@ -20,6 +21,7 @@ class Known(NamedTuple):
     extent: Sequence[Vec3]
     subject: str = ""
     jumps: Sequence[int] = ()  # To each point of the extent. Without them, no finding counts as easier.
+    is_sparse: bool = False  # From version 0.1, which listed fewer of the harder ways over an edge.
 
     @classmethod
     def of(cls, finding: Finding) -> "Known":
@@ -42,22 +44,23 @@ def is_among(finding: Finding, known: Iterable[Known]) -> bool:
     alike = [each for each in known if (each.kind, each.subject) == (own.kind, own.subject)]
     if own.subject or not alike:
         return bool(alike)
-    if not _covered(own.extent, [point for each in alike for point in each.extent]):
+    is_sparse = finding.kind == "fall" and any(each.is_sparse for each in alike)
+    if not (is_sparse or _covered(own.extent, [point for each in alike for point in each.extent], _DRIFT)):
         return False
     if finding.severity == "note":
         return True
     fewest = min(own.jumps)
     easiest = own.points_within(fewest)
     before = [point for each in alike if overlaps(finding, each) for point in each.points_within(fewest)]
-    if not _covered(easiest, before):
+    if not _covered(easiest, before, _SPARSE_DRIFT if is_sparse else _DRIFT):
         return False
     # Leaps cross an edge at too few places to measure it by.
     is_measured = finding.kind != "fall" or not fewest
     return not is_measured or span_of(easiest) <= _GROWTH * span_of(before) + _SPAN_ERROR
 
 
-def _covered(points: Sequence[Vec3], known: Sequence[Vec3]) -> bool:
-    nearby = Nearby(known, _DRIFT, _DRIFT)
+def _covered(points: Sequence[Vec3], known: Sequence[Vec3], drift: float) -> bool:
+    nearby = Nearby(known, drift, drift)
     return all(point in nearby for point in points)
 
 

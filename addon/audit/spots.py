@@ -41,6 +41,7 @@ def reached_spots(found: Exploration) -> Spots:
     )
     hang = field.level[places] - positions[:, 2]
     is_lip = (hang > 0.02) & (np.abs(field.nodes["slope"][places]).max(axis=1) < 0.2) & ~field.has(places, n.FIRM)
+    is_lip |= is_margin
     order = np.lexsort((graph.kind[sources], is_lip, is_margin))
     middles = positions.copy()  # Heights are compared at each cell's middle, so that a slope counts once.
     middles[:, 2] += (field.nodes["slope"][places] * (CELL / 2 - positions[:, :2] % CELL)).sum(axis=1)

@@ -73,7 +73,8 @@ def _known(reader: Reader, where: str, content: Any) -> Known:
         raise values.refusal(f"{where}.extent", extent, "a list of positions")
     points = [values.position(f"{where}.extent[{index}]", point, _FARTHEST) for index, point in enumerate(extent)]
     points = points or [values.position(f"{where}.position", finding.get("position"), _FARTHEST)]
-    return Known(kind, points, subject_of(kind, goal, name), _jumps(where, finding, len(points)))
+    jumps = _jumps(where, finding, len(points))
+    return Known(kind, points, subject_of(kind, goal, name), jumps, finding.get("jumps") is None)
 
 
 def _jumps(where: str, finding: dict[str, Any], count: int) -> list[int]:

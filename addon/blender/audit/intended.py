@@ -47,4 +47,4 @@ def _read(mark: FootfallIntended, scale: float) -> Known:
     field = "scene.footfall.audit.intended: a point"
     points = (values.numbers(field, point, 3, -1e15, 1e15) for point in mark.extent.split(";") if point)
     jumps = [int(count) for count in mark.jumps.split(",") if count.isdecimal()]
-    return Known(mark.kind, [(x * scale, y * scale, z * scale) for x, y, z in points], mark.subject, jumps)
+    return Known(mark.kind, [(x * scale, y * scale, z * scale) for x, y, z in points], mark.subject, jumps, not jumps)
