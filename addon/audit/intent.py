@@ -1,6 +1,7 @@
 """Findings that are already known: marked as intended by the designer, or listed in a baseline."""
 
 from collections.abc import Iterable, Sequence
+from math import inf
 from typing import NamedTuple
 
 from ..vectors import Vec3
@@ -21,7 +22,7 @@ class Known(NamedTuple):
     extent: Sequence[Vec3]
     subject: str = ""
     jumps: Sequence[int] = ()  # To each point of the extent. Without them, no finding counts as easier.
-    is_sparse: bool = False  # From version 0.1, which listed fewer of the harder ways over an edge.
+    is_sparse: bool = False  # From version 0.1, which listed fewer ways over an edge, and a wall by its foot.
 
     @classmethod
     def of(cls, finding: Finding) -> "Known":
@@ -45,22 +46,26 @@ def is_among(finding: Finding, known: Iterable[Known]) -> bool:
     if own.subject or not alike:
         return bool(alike)
     is_sparse = finding.kind == "fall" and any(each.is_sparse for each in alike)
-    if not (is_sparse or _covered(own.extent, [point for each in alike for point in each.extent], _DRIFT)):
+    if not (is_sparse or _covered(own.extent, [point for each in alike for point in each.extent], False)):
         return False
     if finding.severity == "note":
         return True
     fewest = min(own.jumps)
     easiest = own.points_within(fewest)
     before = [point for each in alike if overlaps(finding, each) for point in each.points_within(fewest)]
-    if not _covered(easiest, before, _SPARSE_DRIFT if is_sparse else _DRIFT):
+    if not _covered(easiest, before, is_sparse):
         return False
     # Leaps cross an edge at too few places to measure it by.
     is_measured = finding.kind != "fall" or not fewest
     return not is_measured or span_of(easiest) <= _GROWTH * span_of(before) + _SPAN_ERROR
 
 
-def _covered(points: Sequence[Vec3], known: Sequence[Vec3], drift: float) -> bool:
-    nearby = Nearby(known, drift, drift)
+def _nearby(points: Sequence[Vec3], is_sparse: bool) -> Nearby:
+    return Nearby(points, _SPARSE_DRIFT, inf) if is_sparse else Nearby(points, _DRIFT, _DRIFT)
+
+
+def _covered(points: Sequence[Vec3], known: Sequence[Vec3], is_sparse: bool) -> bool:
+    nearby = _nearby(known, is_sparse)
     return all(point in nearby for point in points)
 
 
@@ -68,5 +73,5 @@ def overlaps(finding: Finding, known: Known) -> bool:
     own = Known.of(finding)
     if (own.kind, own.subject) != (known.kind, known.subject):
         return False
-    nearby = Nearby(known.extent, _DRIFT, _DRIFT)
+    nearby = _nearby(known.extent, known.is_sparse and known.kind == "fall")
     return bool(own.subject) or any(point in nearby for point in own.extent)

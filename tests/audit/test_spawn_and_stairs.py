@@ -125,3 +125,9 @@ def test_a_goals_mesh_is_not_touched_through_a_wall():
     yard.add("Chest", block((-0.5, 0.05, 0), (0.5, 1, 1)))
     (finding,) = yard.audit(goals=[Goal("Chest", yard.at(0, 0.5, 0.5), ("Chest",))]).findings
     assert (finding.kind, finding.object) == ("goal_not_reached", "Divider")
+
+
+def test_a_bench_a_table_and_a_shelf_are_no_stairs():
+    yard = Yard(0)
+    yard.add("Furniture", *(block((-1, y, 0), (1, y + 0.7, top)) for y, top in ((0, 0.49), (0.7, 0.89), (1.4, 1.19))))
+    assert "stairs_blocked" not in [finding.kind for finding in yard.audit().findings]

@@ -24,6 +24,7 @@ _LOWEST_RISE, _HIGHEST_RISE = 0.04, 2.0
 _DEEPEST_TREAD = 1.5  # Anything deeper is a landing.
 _STEEPEST = 3.0  # Rise over run. Anything steeper is a ladder or shelves.
 _UNEVEN = 1.4  # The most that one rise or run may be of its neighbour. Furniture is less regular.
+_UNEVEN_WHEN_SHORT = 1.15  # A bench, a table and a shelf also make three steps.
 _FLAT = 0.95  # The least Z of a tread's normal.
 _STRIDE = 0.04  # Between the rays that feel for the next step.
 _BEVEL = 0.08  # A tread is measured this far behind its nose.
@@ -86,7 +87,10 @@ def _steps_from(capsule: Capsule, floor: Vec3, ahead: Vec3, limit: float) -> lis
     while step and len(steps) < _MOST_STEPS and _continues(steps, step):
         steps.append(step)
         step = _next_step(capsule, step.tread, step.ahead)
-    return steps if len(steps) >= _FEWEST_STEPS and steps[0].rise > limit else []
+    rises = [step.rise for step in steps]
+    if len(steps) < _FEWEST_STEPS or (len(steps) == _FEWEST_STEPS and max(rises) > _UNEVEN_WHEN_SHORT * min(rises)):
+        return []
+    return steps if rises[0] > limit else []
 
 
 def _next_step(capsule: Capsule, start: Vec3, ahead: Vec3) -> _Step | None:
