@@ -89,6 +89,8 @@ class Audit:
             _leave_unchecked(
                 report, "No route was found to some of what the search reached, so findings may be missing"
             )
+        for name in found.field.geometry.unknown_volumes:
+            _leave_unchecked(report, f'The audit does not know what the volumes of the kind "{name}" do')
         for name in found.bot.moveset.unusable:
             _leave_unchecked(report, f'The ability "{name}" declares no manoeuvres, so the audit could not use it')
 

@@ -16,6 +16,7 @@ from footfall.addon.audit.explore.wave import Wave
 from footfall.addon.audit.input import Budget
 from footfall.addon.audit.run import Audit
 from footfall.addon.motion.volumes.kill import KillVolumes
+from footfall.addon.motion.volumes.volume import Volume
 from footfall.addon.settings import Settings
 from support import audit_levels as levels
 from support.abilities import DoubleJump, registered
@@ -171,3 +172,11 @@ def test_an_ability_that_the_audit_cannot_use_is_named():
     with registered(Grapple()):
         report = Audit(Yard(0).audit_input()).run()
     assert not report.complete and "Grapple" in report.warnings[0]
+
+
+def test_a_kind_of_volume_that_the_audit_does_not_know_is_named():
+    class Fans(Volume):
+        parts = ("Fan",)
+
+    report = Yard(0).audit(volumes=[Fans()])
+    assert report.verdict == "inconclusive" and "Fans" in report.warnings[0]

@@ -52,7 +52,7 @@ def main():
         report = Audit(audit_input).run()
         print(
             f"{size} m: {time.process_time() - start:.1f} s, {megabytes('VmHWM') - before:.0f} MB, "
-            f"{report.ticks:,} ticks, complete {report.complete}, {report.tally}, goal reached {bool(report.goals[0].route)}",
+            f"{report.ticks:,} ticks, complete {report.complete}, {report.tally}",
             flush=True,
         )
         right &= report.complete and [finding.kind for finding in report.findings] == ["fall"]

@@ -86,6 +86,9 @@ class Geometry:
         self._numbers = {body: number for number, body in enumerate(self.bodies)}
         ways = [way for volume in sim.volumes if isinstance(volume, Links) for way in volume.ways]
         self._gates = np.array([way.start for way in ways if way.kind == "teleporter"]).reshape(-1, 3)
+        self.unknown_volumes = [
+            type(each).__name__ for each in sim.volumes if each.parts and not isinstance(each, KillVolumes | Links)
+        ]
         self._blocks: dict[Tile, tuple[Patch, bool]] = {}
         self._patches: dict[Tile, Patch] = {}
         self._is_open: dict[Tile, bool] = {}

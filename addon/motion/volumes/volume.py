@@ -22,7 +22,7 @@ class Volume:
         return state
 
     def touches(self, motor: Motor, state: PlayerState) -> bool:
-        """Whether it would act on a player here. The audit never assumes a walk through such a place."""
+        """Whether it would act on a player here. The audit's probes stop at such a place."""
         return False
 
     def prompt(self, state: PlayerState) -> str:
