@@ -47,6 +47,8 @@ class Capsule:
         self._all: list[Triangle] = []
         self._solid: list[Triangle] = []
         self._probes: dict[tuple[Vec3, Vec3, float, int], RayHit | None] = {}
+        self._touched: tuple[Vec3, float] | None = None  # The arguments of `faces_at` that `_faces` answers.
+        self._faces: list[Triangle] = []
 
     def sweep(
         self, position: Vec3, height: float, move: Vec3, radius: float = 0.0
@@ -66,7 +68,7 @@ class Capsule:
         bottom, top = (low, high + dz) if dz > 0.0 else (low + dz, high)
         z_min, z_max, first, contact = bottom - reach, top + reach, 1.0, None
         around = reach + hypot(dx, dy) * 0.5 + (low - high if low > high else 0.0)  # A squat capsule's ends cross over.
-        for triangle in self._near(x + dx * 0.5, y + dy * 0.5, bottom, top, around, not is_rod):
+        for triangle in self._near(x + dx * 0.5, y + dy * 0.5, bottom, top, around, not is_rod, True):
             if (
                 triangle.x_min > x_max or triangle.x_max < x_min or triangle.y_min > y_max
                 or triangle.y_max < y_min or triangle.z_min > z_max or triangle.z_max < z_min
@@ -127,14 +129,29 @@ class Capsule:
 
     def touches_more_than(self, count: int, position: Vec3, height: float, margin: float) -> bool:
         x, y, z = position
-        around = self._near(x, y, z + self.radius, z + height - self.radius, self.radius + margin, keep=True)
+        around = self._near(
+            x, y, z + self.radius, z + height - self.radius, self.radius + margin, keep=True, solid=True
+        )
         return len(around) > count and len(self.contacts(position, height, margin)) > count
 
     def faces_at(self, point: Vec3, margin: float) -> list[Triangle]:
         """The solid faces that touch a point, flattest first."""
-        x, y, z = point
-        around = self._solid_around(x, y, z, z, margin)
-        return [face for face in around if face.has_area and face.separation(x, y, z, z)[0] <= margin]
+        key = (point, margin)
+        if key != self._touched or self.world.moving:  # One contact is asked about several times in a row.
+            x, y, z = point
+            around = self._solid_around(x, y, z, z, margin)
+            self._faces = [face for face in around if face.has_area and face.separation(x, y, z, z)[0] <= margin]
+            self._touched = None if self.world.moving else key
+        return self._faces
+
+    def faces_around(self, x: float, y: float, low: float, high: float, reach: float, mask: int) -> list[Triangle]:
+        """At least the faces that a probe could meet inside an upright cylinder."""
+        x_min, x_max, y_min, y_max = x - reach, x + reach, y - reach, y + reach
+        return [
+            t for t in self._near(x, y, low, high, reach)
+            if t.z_min <= high and t.z_max >= low and t.x_min <= x_max and t.x_max >= x_min
+            and t.y_min <= y_max and t.y_max >= y_min and t.body.is_on(mask, self.excluded)
+        ]  # fmt: skip
 
     def probe(self, origin: Vec3, direction: Vec3, length: float, mask: int) -> RayHit | None:
         """A ray that sees the layers of its own mask, solid or not."""
@@ -142,20 +159,21 @@ class Capsule:
             return self.world.ray(origin, direction, length, mask, self.excluded)
         # A player who presses against a step repeats the same probes, within a tick and from one to the next.
         key, known = (origin, direction, length, mask), self._probes
-        if key not in known:
-            if len(known) >= _MOST_PROBES:
-                known.clear()
-            known[key] = self.world.ray(origin, direction, length, mask, self.excluded)
-        return known[key]
+        if key in known:
+            return known[key]
+        if len(known) >= _MOST_PROBES:
+            known.clear()
+        hit = known[key] = self.world.ray(origin, direction, length, mask, self.excluded)
+        return hit
 
     def is_over_steep(self, origin: Vec3, length: float, flatness: float) -> bool:
         """Whether a probe down meets, first or not, any face whose normal has a smaller Z than `flatness`."""
         (x, y, high), low = origin, origin[2] - length
-        for t in reversed(self._near(x, y, low, high, 0.0, keep=False, solid=False)):
+        for t in reversed(self._near(x, y, low, high, 0.0)):
+            if t.x_min > x or t.x_max < x or t.y_min > y or t.y_max < y or t.z_min > high or t.z_max < low:
+                continue
             if not -flatness < t.normal[2] < flatness:
                 return False  # The rest are flatter still.
-            if t.z_min > high or t.z_max < low or t.x_min > x or t.x_max < x or t.y_min > y or t.y_max < y:
-                continue
             if t.ray(origin, (0.0, 0.0, -1.0), length):
                 return True
         return False
@@ -167,13 +185,13 @@ class Capsule:
     def _solid_around(self, x: float, y: float, low: float, high: float, reach: float) -> list[Triangle]:
         x_min, x_max, y_min, y_max, z_min, z_max = x - reach, x + reach, y - reach, y + reach, low - reach, high + reach
         return [
-            t for t in self._near(x, y, low, high, reach, reach >= self.radius)
+            t for t in self._near(x, y, low, high, reach, reach >= self.radius, True)
             if t.x_min <= x_max and t.x_max >= x_min and t.y_min <= y_max and t.y_max >= y_min
             and t.z_min <= z_max and t.z_max >= z_min
         ]  # fmt: skip
 
     def _near(
-        self, x: float, y: float, low: float, high: float, reach: float, keep: bool, solid: bool = True
+        self, x: float, y: float, low: float, high: float, reach: float, keep: bool = False, solid: bool = False
     ) -> list[Triangle]:
         """As `World.near`. Do not `keep` the answer for a point or a rod: it would be no use to the next query."""
         cached_x, cached_y, bottom, top, radius = self._cached

@@ -47,12 +47,17 @@ class Tiling:
         tiles, waiting = [], [self._root]
         while waiting:
             node = waiting.pop()
-            if not node.halves and (tile := self._tile(node)):
+            while node.halves:
+                if box[node.axis + 3] <= node.middle:
+                    node = node.halves[0]
+                    continue
+                if box[node.axis] <= node.middle:
+                    waiting.append(node.halves[0])
+                node = node.halves[1]
+            if tile := self._tile(node):
                 tiles.append(tile)
-            if node.halves and box[node.axis] <= node.middle:
-                waiting.append(node.halves[0])
-            if node.halves and box[node.axis + 3] > node.middle:
-                waiting.append(node.halves[1])
+            elif node.halves:  # It has just been halved.
+                waiting.append(node)
         return tiles
 
     def next_tile(self, origin: Vec3, direction: Vec3, start: float, end: float) -> tuple[Tile | None, float]:

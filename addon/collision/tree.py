@@ -6,7 +6,7 @@ The tree works in float32. So it is built around a local origin, and holds a sli
 from collections.abc import Iterable
 from functools import cache
 from itertools import product
-from math import dist, hypot
+from math import dist, hypot, sqrt
 from operator import itemgetter
 from typing import TYPE_CHECKING
 from weakref import finalize
@@ -43,6 +43,7 @@ class Tree:
     def __init__(self, corners: Array, box: Box) -> None:
         """`corners` is by corner, axis and triangle."""
         self._origin = ((box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2)
+        self._half = ((box[3] - box[0]) / 2, (box[4] - box[1]) / 2, (box[5] - box[2]) / 2)
         proxies = _proxies(corners - np.array(self._origin)[:, None], dist(box[:3], box[3:]) / 2)
         # Tuples, because the garbage collector would have to follow as many lists.
         points = list(zip(*proxies.transpose(1, 2, 0).reshape(3, -1).tolist(), strict=True))
@@ -56,7 +57,15 @@ class Tree:
         step, search = (high - low) / count, self._tree.find_nearest_range
         x, y, low = x - self._origin[0], y - self._origin[1], low - self._origin[2]
         radius = hypot(radius, step / 2) + _MARGIN
-        return {hit[2] for sphere in range(count + 1) for hit in search((x, y, low + step * sphere), radius)}
+        # A sphere that misses the box has nothing to add.
+        aside = hypot(max(abs(x) - self._half[0], 0.0), max(abs(y) - self._half[1], 0.0))
+        found: set[int] = set()
+        if aside <= radius:
+            highest = self._half[2] + sqrt(radius * radius - aside * aside)
+            for sphere in range(count + 1):
+                if -highest <= (z := low + step * sphere) <= highest:
+                    found.update(map(_INDEX, search((x, y, z), radius)))
+        return found
 
     def along(self, origin: Vec3, direction: Vec3, start: float, end: float) -> tuple[Iterable[int], float]:
         """The next triangles that a ray may hit, and the distance up to which none is left out.

@@ -23,14 +23,22 @@ class Triangle:
         ax, ay, az, bx, by, bz, cx, cy, cz = self.corners = tuple(corners)
         self.body = body
         self.index = index  # In the mesh of its body.
-        self.x_min, _, self.x_max = sorted((ax, bx, cx))
-        self.y_min, _, self.y_max = sorted((ay, by, cy))
-        self.z_min, _, self.z_max = sorted((az, bz, cz))
+        low, high = (ax, bx) if ax < bx else (bx, ax)
+        self.x_min, self.x_max = cx if cx < low else low, cx if cx > high else high
+        low, high = (ay, by) if ay < by else (by, ay)
+        self.y_min, self.y_max = cy if cy < low else low, cy if cy > high else high
+        low, high = (az, bz) if az < bz else (bz, az)
+        self.z_min, self.z_max = cz if cz < low else low, cz if cz > high else high
         ux, uy, uz, vx, vy, vz = bx - ax, by - ay, bz - az, cx - ax, cy - ay, cz - az
-        self.edges = ((ax, ay, az, ux, uy, uz), (ax, ay, az, vx, vy, vz), (bx, by, bz, cx - bx, cy - by, cz - bz))
+        wx, wy, wz = cx - bx, cy - by, cz - bz
+        u, v, w = ux * ux + uy * uy, vx * vx + vy * vy, wx * wx + wy * wy
+        self.edges = (  # A start, a direction, and its squared length seen from above and in full.
+            (ax, ay, az, ux, uy, uz, u, u + uz * uz), (ax, ay, az, vx, vy, vz, v, v + vz * vz),
+            (bx, by, bz, wx, wy, wz, w, w + wz * wz),
+        )  # fmt: skip
         nx, ny, nz = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
         size = sqrt(nx * nx + ny * ny + nz * nz)
-        self.has_area = size > 1e-8 * (ux * ux + uy * uy + uz * uz + vx * vx + vy * vy + vz * vz)
+        self.has_area = size > 1e-8 * (u + uz * uz + vx * vx + vy * vy + vz * vz)
         if self.has_area:
             nx, ny, nz = nx / size, ny / size, nz / size
             self.barycentric = (
@@ -91,16 +99,14 @@ class Triangle:
                 return (side, nx, ny, nz, z) if at_low + at_high >= 0.0 else (-side, -nx, -ny, -nz, z)
 
         least = 1e300
-        for ax, ay, az, ex, ey, ez in self.edges:
+        for ax, ay, az, ex, ey, ez, flat, length in self.edges:
             px, py = x - ax, y - ay
-            flat = ex * ex + ey * ey
             along = px * ex + py * ey
             t = 0.0 if along <= 0.0 else 1.0 if along >= flat else along / flat
             z = az + ez * t
             if z < low or z > high:  # The nearest point is at an end of the segment, unless the edge is upright.
                 z = low if z < low else high
                 along += (z - az) * ez
-                length = flat + ez * ez
                 t = 0.0 if along <= 0.0 else 1.0 if along >= length else along / length
             dx, dy, dz = px - ex * t, py - ey * t, z - az - ez * t
             squared = dx * dx + dy * dy + dz * dz
@@ -125,6 +131,16 @@ class Triangle:
         if not self.covers(x, y, z):
             return None
         return make(RayHit, (distance, (x, y, z), (nx, ny, nz) if closing < 0.0 else (-nx, -ny, -nz), self))
+
+    def cut(self, origin: Vec3, ahead: Vec3) -> tuple[float, float, float, float] | None:
+        """The line in which an upright plane meets it: the distance `ahead` and the height of each end, near first."""
+        (x, y, _), (dx, dy, _), ends = origin, ahead, []
+        for ax, ay, az, ex, ey, ez, _, _ in self.edges:
+            across = ex * dy - ey * dx
+            if across and _LEAST_SHARE <= (t := ((x - ax) * dy - (y - ay) * dx) / across) <= _MOST_SHARE:
+                ends.append(((ax + ex * t - x) * dx + (ay + ey * t - y) * dy, az + ez * t))
+        ends.sort()
+        return ends[0] + ends[-1] if ends else None
 
     def faces(self, direction: Vec3) -> float:
         """The cosine between the front of the face and a direction."""

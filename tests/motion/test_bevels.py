@@ -6,6 +6,7 @@ from math import cos, hypot, pi, radians, sin, tan
 import numpy as np
 import pytest
 
+from footfall.addon.motion.motor.nose import Nose
 from support.shapes import block, section
 from support.walking import Run, forward
 
@@ -119,3 +120,24 @@ def test_a_legal_step_under_a_low_ceiling_is_headroom(trial, bevelled):
 def test_a_ramp_that_rises_into_a_ceiling_is_headroom(turn, angle):
     level = [section((-9, 0), (1, 0), (9, 8 * tan(radians(angle)))), block((-9, -9, 1.85), (9, 9, 2))]
     assert Run(level, [forward(1.5)], placement=(turn, (0, 0, 0))).blockage.kind == "ceiling_too_low"
+
+
+def test_pressing_against_a_bank_casts_no_rays_along_it(monkeypatch):
+    followed, tread = [], Nose.tread
+    monkeypatch.setattr(Nose, "tread", lambda *arguments: followed.append(1) or tread(*arguments))
+    run = Run([section((-9, 0), (START, 0), (START, 0.1), (START + 2, 2.4))], [forward(1, 20)])
+    assert run.feet[:, 2].max() < 0.003
+    assert not followed
+
+
+def test_the_test_for_a_bare_slope_changes_no_path(trial, monkeypatch):
+    """A bank behind a lip, broken by a ledge, a dip or a crack, or with something standing on it."""
+    rng, points = trial.rng, [(START, 0), (START, trial.limit / 3)]
+    for _ in range(4):
+        (y, z), run = points[-1], trial.limit * rng.uniform(0.1, 0.6)
+        points.append((y + run, z + run * rng.choice([0.8, 1.1, 1.1, 1.5, 0.0, -0.5])))
+    points.append((points[-1][0] + 2, points[-1][1] + 2.2))
+    extra = [block((-30, START + 0.1, 0), (30, START + 0.22, trial.limit * 0.9))] * (rng.random() < 0.3)
+    quick = trial.walk(1.0, *points, extra=extra).feet
+    monkeypatch.setattr(Nose, "is_bare_slope", lambda *_: False)
+    assert np.array_equal(quick, trial.walk(1.0, *points, extra=extra).feet)

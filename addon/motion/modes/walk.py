@@ -2,7 +2,7 @@
 
 from math import exp, hypot
 
-from ...vectors import ZERO, Vec2, Vec3, to_world
+from ...vectors import ZERO, Vec2, Vec3, make, to_world
 from ..events import Blocked, Event, HitCeiling, Respawned, Stepped
 from ..motor.ground import TOUCHING
 from ..motor.motor import Motor
@@ -42,7 +42,7 @@ class Walk(Mode):
             state.position, state.height, state.footing, move, velocity, wish
         )
         if blocker:
-            events.append(Blocked(blocker))
+            events.append(make(Blocked, (blocker,)))
         if step_rise:
             events.append(Stepped(step_rise))
         return state.moved(position, position, (x, y, 0.0), footing, hypot(x, y), None)

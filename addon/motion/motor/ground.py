@@ -53,8 +53,11 @@ class Ground:
 
         `level` is what steps are measured from: the last footing of a `standing` player, else the feet.
         """
-        first = self._on(hit, position, level, standing)
         highest = level + self._roll_over if standing else inf
+        (_, _, z), normal, _, _ = hit
+        if normal[2] >= self.walkable and z <= highest and hit.on_face:  # Plain floor, as on most ticks.
+            return make(Footing, (z, normal, hit))
+        first = self._on(hit, position, level, standing)
         if first and first.height <= highest:
             return first
         # Brushing a step does not put a player on it while the floor still holds them.
@@ -133,9 +136,11 @@ class Ground:
         if hit.point[2] - level > self.limit or not any(self.approaches(hit, each) for each in directions):
             return None
         mask, top = self._settings.stair_detection_mask, min(level, hit.point[2]) + self.limit
+        nose = Nose(self._capsule, hit, top, self._stair, mask)
+        if nose.is_bare_slope(position, self.limit):
+            return None
         footing = self.tread(hit, position, level, mask, standing=True)
-        is_tilted = footing and footing.normal[2] < _LEVEL
-        if footing and is_tilted and (nose := Nose(self._capsule, hit, top, self._stair, mask)).is_bevelled():
+        if footing and footing.normal[2] < _LEVEL and nose.is_bevelled():
             # The probe may have come down on the bevel, which says nothing of the tread's height or tilt.
             beyond = self._top_of(nose, hit, position)
             if beyond is None or footing.normal[2] < self._stair:
@@ -230,7 +235,7 @@ class Ground:
         flattest, steepest = abs(faces[0].normal[2]), abs(faces[-1].normal[2])
         is_fold = self.walkable <= steepest <= contact.normal[2] + 1e-6
         if is_fold or (roomy and flattest >= self.walkable):
-            return Footing(contact.point[2], _upward(faces[0].normal), contact)
+            return make(Footing, (contact.point[2], _upward(faces[0].normal), contact))
         return None
 
     def _tread_through(self, found: RayHit, hit: Contact, top: float) -> Footing | None:

@@ -41,13 +41,14 @@ class GroundMove:
     def move(self, position: Vec3, height: float, footing: Footing, move: Vec2, velocity: Vec2, wish: Vec2) -> Stride:
         """`move` and `velocity` are measured along the ground. `wish` is the input's direction, or zero."""
         # Short strides meet stairs one at a time, at any speed and tick rate.
-        count = ceil(hypot(*move) / self._longest_stride)
-        if count <= 1:
-            return self._stride(position, height, footing, move, velocity, wish, may_step=True)
+        strides = hypot(move[0], move[1]) / self._longest_stride
+        if strides <= 1.0:
+            return self._stride(position, height, footing, move, velocity, wish)
+        count = ceil(strides)
         part = (move[0] / count, move[1] / count)
         blocker, step_rise = None, 0.0
         for done in range(1, count + 1):
-            stride = self._stride(position, height, footing, part, velocity, wish, may_step=True)
+            stride = self._stride(position, height, footing, part, velocity, wish)
             position, velocity = stride.position, stride.velocity
             blocker, step_rise = stride.blocker or blocker, step_rise + stride.step_rise
             if stride.footing is None:  # Off an edge. The rest of the tick keeps its speed.
@@ -55,11 +56,12 @@ class GroundMove:
                 position = self._capsule.sweep(position, height, rest)[0]
                 break
             footing = stride.footing
-        return Stride(position, velocity, stride.footing, blocker, step_rise)
+        return make(Stride, (position, velocity, stride.footing, blocker, step_rise))
 
     def _stride(
-        self, start: Vec3, height: float, footing: Footing, move: Vec2, velocity: Vec2, wish: Vec2, may_step: bool
-    ) -> Stride:
+        self, start: Vec3, height: float, footing: Footing, move: Vec2, velocity: Vec2, wish: Vec2,
+        may_step: bool = True,
+    ) -> Stride:  # fmt: skip
         capsule, ground = self._capsule, self._ground
         position, level, slope = start, footing.height, footing.normal
         left, kept = (move[0], move[1], 0.0), (velocity[0], velocity[1], 0.0)
@@ -124,7 +126,7 @@ class GroundMove:
         """The down pass. With no floor within a step's depth, the player is left where they were."""
         position, fall = start, (0.0, 0.0, -(lift + self._drop + distance * self._steepest + TOUCHING))
         normals: list[Vec3] = []
-        for _ in range(3):
+        while len(normals) < 3:
             position, made, hit = self._capsule.sweep(position, height, fall)
             if hit is None or (normals and hypot(position[0] - start[0], position[1] - start[1]) > distance + TOUCHING):
                 break
@@ -148,12 +150,12 @@ class GroundMove:
 
     def _steep_ground_ahead(self, position: Vec3, footing: Footing, direction: Vec2) -> Contact | None:
         """Looks down just ahead of the capsule, so that the player stops at the foot of a steep bank."""
-        length = hypot(*direction)
-        if not length:
+        (x, y, z), (dx, dy) = position, direction
+        if not (dx or dy):
             return None
         capsule, settings = self._capsule, self._settings
-        reach = (capsule.radius + settings.check_move_ray_offset) / length
-        origin = (position[0] + direction[0] * reach, position[1] + direction[1] * reach, position[2] + capsule.radius)
+        reach = (capsule.radius + settings.check_move_ray_offset) / hypot(dx, dy)
+        origin = (x + dx * reach, y + dy * reach, z + capsule.radius)
         if not (self._is_traced or capsule.is_over_steep(origin, capsule.radius, self._ground.walkable)):
             return None
         found = capsule.probe(origin, DOWN, capsule.radius, settings.check_move_mask)
@@ -192,5 +194,6 @@ def _across_slope(obstacle: Vec3, slope: Vec3) -> Vec3 | None:
 
 def against(normal: Vec3, direction: Vec2) -> float:
     """The cosine of the angle from head-on, seen from above."""
-    size = hypot(normal[0], normal[1]) * hypot(*direction)
-    return -(normal[0] * direction[0] + normal[1] * direction[1]) / size if size else 0.0
+    (nx, ny, _), (x, y) = normal, direction
+    size = hypot(nx, ny) * hypot(x, y)
+    return -(nx * x + ny * y) / size if size else 0.0

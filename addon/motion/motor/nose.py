@@ -11,6 +11,7 @@ _SPACING = 0.025  # Between the rays that follow a nose.
 _LEVEL = 0.035  # The sine of 2°. A rounded nose has next to no height left once it is this flat.
 _UPRIGHT = 0.02
 _LONGEST = 2.0
+_JOINED = 1e-10  # A crack that no ray can pass through.
 
 
 class Tread(NamedTuple):
@@ -48,13 +49,34 @@ class Nose:
             normals.append(above.normal)
         return any(_UPRIGHT < abs(n[2]) < self._flatness and dot(n, self._ahead) / n[2] < -0.2 for n in normals)
 
+    def is_bare_slope(self, position: Vec3, limit: float) -> bool:
+        """Whether faces too steep for a tread rise unbroken from the contact to `top`, with nothing else among them.
+
+        Then no ray can find a tread. This spares most rays of a player who presses against a bank.
+        """
+        hit, flatness = self._hit, self._flatness
+        if not _UPRIGHT < abs(hit.triangle.normal[2]) < flatness:
+            return False
+        wall, end = self._wall(position, limit)
+        if wall is None or end < _SPACING or not _UPRIGHT < wall.normal[2] < flatness:
+            return False
+        (x, y, _), end, at, z, cuts = add_scaled(self._start, self._ahead, end / 2), end + _GAP, 0.0, hit.point[2], []
+        for face in self._capsule.faces_around(x, y, z - 2 * _GAP, self._top, end / 2 + _GAP, self._mask):
+            if (cut := face.cut(self._start, self._ahead)) and cut[2] > _GAP and cut[0] <= end:
+                if abs(face.normal[2]) >= flatness:
+                    return False
+                cuts.append(cut)
+        for near, low, far, high in sorted(cuts):
+            if high < low or not near <= at + _JOINED < far:
+                return False
+            if abs(low + (high - low) * (at - near) / (far - near) - z) > 1e-6:
+                return False
+            at, z = far, high
+        return at > end
+
     def tread(self, position: Vec3, depth: float, limit: float) -> Tread | None:
         """Where the nose tops out. A ledge with less than `depth` from its own riser to the next is passed over."""
-        # Within this length, whatever stays too steep for a tread has risen by more than the step `limit`.
-        length = min(_LONGEST, limit * max(1.5, self._flatness / sqrt(1.0 - self._flatness**2 + 1e-9)))
-        back = hypot(self._start[0] - position[0], self._start[1] - position[1])
-        wall = self._ray(add_scaled(self._start, self._ahead, -back), self._ahead, back + length)
-        end = wall.distance - back - _GAP if wall else length
+        wall, end = self._wall(position, limit)
         peak, riser, tilted, at = self._hit.point[2], 0.0, None, 0.0
         while at < end:
             at = min(end, at + _SPACING)
@@ -76,6 +98,14 @@ class Nose:
         if wall and wall.normal[2] >= self._flatness:  # It passes through `top`: a tilted tread, or a higher nose.
             return (tilted or Tread(self._top, wall.normal)) if self._keeps_rising(wall, limit) else None
         return tilted
+
+    def _wall(self, position: Vec3, limit: float) -> tuple[RayHit | None, float]:
+        """What stands in the way at the height of `top`, and how far behind the contact the nose can be followed."""
+        # Within this length, whatever stays too steep for a tread has risen by more than the step `limit`.
+        length = min(_LONGEST, limit * max(1.5, self._flatness / sqrt(1.0 - self._flatness**2 + 1e-9)))
+        back = hypot(self._start[0] - position[0], self._start[1] - position[1])
+        wall = self._ray(add_scaled(self._start, self._ahead, -back), self._ahead, back + length)
+        return wall, wall.distance - back - _GAP if wall else length
 
     def _bare_length(self, found: RayHit, most: float) -> float:
         """How far one face goes on with nothing on it. That needs no further rays."""
