@@ -15,6 +15,9 @@ def _load() -> tuple[ModuleType, ...]:
         from .addon import blender
         from .addon.cli import extension
     finally:
+        if not gc.get_freeze_count():  # Moves the new objects to the oldest generation, without a search.
+            gc.freeze()
+            gc.unfreeze()
         if was_collecting:
             gc.enable()
     return blender, operators, panels, extension

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..settings import Settings
 from ..vectors import Vec3
 from .cache import AuditCache
 from .input import AuditInput
+from .lazy import new_audit
 from .nearness import CELL, Nearby, area_of, middle_of
 from .report import Report, Spots
-from .run import Audit
+
+if TYPE_CHECKING:
+    from .run import Audit
 
 _LEAST_CELLS = 3  # Fewer are the chance of where a jump landed.
 
@@ -59,13 +62,13 @@ class Job:
         self._names = (name, rival[0] if rival and rival[0] != name else f"{name} (other)")
         self._rival = (replace(audit_input, settings=rival[1]), caches[1]) if rival else None
         if self._rival:
-            Audit(self._rival[0])  # Refuses bad input now. The real one's time budget must not start yet.
-        self.audits = [Audit(audit_input, caches[0])]  # Those that have begun.
+            new_audit(self._rival[0])  # Refuses bad input now. The real one's time budget must not start yet.
+        self.audits: list[Audit] = [new_audit(audit_input, caches[0])]  # Those that have begun.
         self.players = 2 if rival else 1
         self._is_stopped = False
 
     @property
-    def current(self) -> Audit:
+    def current(self) -> "Audit":
         return self.audits[-1]
 
     @property
@@ -85,7 +88,7 @@ class Job:
         yield from self.current.steps()
         if not self._rival:
             return
-        self.audits.append(Audit(*self._rival))
+        self.audits.append(new_audit(*self._rival))
         if self._is_stopped:
             self.current.stop()
         yield from self.current.steps()

@@ -5,7 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..vectors import Vec3
-from .checks import KINDS
+from .lazy import finding_kinds
 from .nearness import Nearby, span_of
 from .report import Finding
 
@@ -36,7 +36,7 @@ class Known(NamedTuple):
 
 def subject_of(kind: str, goal: str, object_name: str) -> str:
     """The name by which a finding is known, for the kinds that are not known by their place."""
-    return {"goal": goal, "object": object_name, "place": ""}[KINDS[kind].identity]
+    return {"goal": goal, "object": object_name, "place": ""}[finding_kinds()[kind].identity]
 
 
 def is_among(finding: Finding, known: Iterable[Known]) -> bool:

@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 from ..arrays import Array
 from ..motion.route import Route
 from ..vectors import Vec3
-from .checks import KINDS
 from .input import Goal
+from .lazy import finding_kinds
 
 Access = Literal["walk", "crouch", "jump", "one_way"]
 Verdict = Literal["pass", "fail", "inconclusive"]
@@ -103,7 +103,7 @@ class Finding:
 
     @property
     def severity(self) -> str:
-        return KINDS[self.kind].severity
+        return finding_kinds()[self.kind].severity
 
     @property
     def fails(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..settings import Settings
 from .cache import AuditCache
@@ -12,7 +12,9 @@ from .compare import Comparison, Job
 from .fingerprint import Fingerprint
 from .input import AuditInput
 from .report import Report
-from .run import Audit
+
+if TYPE_CHECKING:
+    from .run import Audit
 
 _SECONDS_BETWEEN_PROGRESS = 0.25
 _SECONDS_BETWEEN_INTERIMS = 0.7
@@ -106,7 +108,7 @@ class Task:
             ]
         yield replace(self._result(job.report), comparison=job.comparison, is_cut_short=is_cut_short, is_final=True)
 
-    def _is_cut_short(self, audit: Audit, seconds: float) -> bool:
+    def _is_cut_short(self, audit: "Audit", seconds: float) -> bool:
         report, request = audit.report, self._request
         if report is None or report.complete:
             return False

@@ -7,8 +7,8 @@ from math import floor
 from pathlib import Path
 from urllib.parse import quote
 
-from ..audit.checks import TITLES
 from ..audit.compare import Side
+from ..audit.lazy import finding_kinds
 from ..audit.nearness import CELL, cell_of
 from ..audit.report import ACCESS, COMPARED_COLOURS, Finding, Report, Spot
 from ..vectors import Vec3, point_text, to_world
@@ -56,7 +56,7 @@ def _entry(number: int, finding: Finding) -> str:
     route = quote(json.dumps(route_content(finding.route), separators=(",", ":")), safe=":,[]{}")
     return (
         f'<article class="{_tone(finding)}" data-finding="{number}" tabindex="0">'
-        f"<h3><b>{number}</b> {TITLES[finding.kind]}{status}</h3><p>{escape(finding.message)}.</p>"
+        f"<h3><b>{number}</b> {finding_kinds()[finding.kind].title}{status}</h3><p>{escape(finding.message)}.</p>"
         f'<small>At {point_text(finding.position)} m. <a download="{number:03}-{finding.kind}.json" '
         f'href="data:application/json,{route}">Save the route</a></small></article>\n'
     )

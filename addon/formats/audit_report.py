@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from .. import values
-from ..audit.checks import TITLES
 from ..audit.compare import Side
 from ..audit.intent import Known, subject_of
+from ..audit.lazy import finding_kinds
 from ..audit.report import ACCESS, Finding, Report
 from ..vectors import Vec3
 from .document import Reader, reading
@@ -65,8 +65,8 @@ def read_baseline(path: Path) -> tuple[list[Known], list[str]]:
 def _known(reader: Reader, where: str, content: Any) -> Known:
     finding = reader.fields(where, content, _FINDING_KEYS)
     kind = values.text(f"{where}.kind", finding.get("kind")).strip().lower()
-    if kind not in TITLES:
-        raise values.refusal(f"{where}.kind", finding["kind"], "one of " + ", ".join(TITLES))
+    if kind not in finding_kinds():
+        raise values.refusal(f"{where}.kind", finding["kind"], "one of " + ", ".join(finding_kinds()))
     goal, name = (values.text(f"{where}.{key}", finding.get(key) or "") for key in ("goal", "object"))
     extent = finding.get("extent") or []
     if not isinstance(extent, list):

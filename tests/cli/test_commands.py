@@ -137,11 +137,12 @@ print([run(line.split()) for line in lines])
     assert done.stdout.endswith("[0, 0, 0, 0, 0, 2]\n") and 'pip install "bpy' in done.stderr
 
 
-def test_enabling_does_not_load_the_parsers():
+def test_enabling_loads_neither_the_parsers_nor_the_explorer():
     script = "import os, sys, bpy, footfall; footfall.register(); print(*sys.modules, flush=True); os._exit(0)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "footfall.addon.cli.extension" in loaded
     assert "footfall.addon.cli.parsers" not in loaded
+    assert not loaded & {f"footfall.addon.audit.{name}" for name in ("run", "checks", "explore", "field")}
 
 
 def test_a_missing_module_or_library_gets_advice():

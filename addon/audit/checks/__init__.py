@@ -16,4 +16,3 @@ _IN_REPORT_ORDER = (
     STAIRS_BLOCKED, STEP_TOO_HIGH, CEILING_TOO_LOW, GAP_TOO_NARROW, SLOPE_TOO_STEEP, FLIPPED_FLOOR,
 )  # fmt: skip
 KINDS = {kind.name: kind for kind in _IN_REPORT_ORDER}
-TITLES = {kind.name: kind.title for kind in _IN_REPORT_ORDER}

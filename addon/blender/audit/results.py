@@ -11,9 +11,9 @@ from bpy.types import Context, Scene
 
 from ...arrays import Array
 from ...audit.changes import Changes, changes_since
-from ...audit.checks import TITLES
 from ...audit.fingerprint import Fingerprint
 from ...audit.floor_tiles import floor_triangles
+from ...audit.lazy import finding_kinds
 from ...audit.report import Finding
 from ...audit.task import Progress, Result, Rival
 from ...worker.store import Store
@@ -103,7 +103,9 @@ def publish(audit: SceneAudit) -> Generator[None, None, None]:
     runtime[Audits].last = audit
     manager.footfall_findings.clear()
     for finding in (*findings, *audit.changes.fixed):
-        manager.footfall_findings.add().name = f"{TITLES[finding.kind]}: {finding.goal or finding.object}"
+        manager.footfall_findings.add().name = (
+            f"{finding_kinds()[finding.kind].title}: {finding.goal or finding.object}"
+        )
     manager.footfall_finding = chosen
     if bool(audit.comparison) != bool(last and last.comparison):
         manager.footfall_audit_overlay = "COMPARISON" if audit.comparison else "ACCESS"

@@ -31,11 +31,11 @@ _WORLD_GRAVITY = 9.8
 def _switch_field(spec: SettingSpec) -> Field:
     items, ours = switch_of(spec)
     theirs = {name: item for item, name in ours.items()}
-    # C# leaves out the prefix, and older releases the ANY_.
-    spellings = {values.plain(re.sub("^(KEY_(ANY_)?|BUTTON_)", "", item)): item for item in items}
-    spellings |= {values.plain(each): item for item in items for each in (item, item.removeprefix("KEY_"))}
 
     def parse(where: str, value: Any) -> str:
+        # C# leaves out the prefix, and older releases the ANY_.
+        spellings = {values.plain(re.sub("^(KEY_(ANY_)?|BUTTON_)", "", item)): item for item in items}
+        spellings |= {values.plain(each): item for item in items for each in (item, item.removeprefix("KEY_"))}
         if isinstance(value, str) and (item := spellings.get(values.plain(value))):
             return item
         if isinstance(value, int | str) and re.fullmatch("[0-9]{1,4}", str(value)) and int(value) < len(items):
