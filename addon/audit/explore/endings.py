@@ -35,10 +35,13 @@ class Endings:
         self.wave = Wave(search)
 
     def blocks(self, launches: Array) -> Iterator[Array]:
-        """Each block of tiles has its own wave, so that an edit leaves the others as they were."""
+        """Each block of tiles has its own wave, so that an edit leaves the others alone. A small level is one."""
+        world = self._bot.motor.world
+        is_small = max(np.subtract(world.high, world.low)[:2]) < self._field.profile.spacing * 2**_BLOCK_BITS
         x, y = self._field.x[launches], self._field.y[launches]
-        order = np.lexsort((self._field.feet[launches], y, x, y >> _BLOCK_BITS, x >> _BLOCK_BITS))
-        is_last = np.diff(x[order] >> _BLOCK_BITS) | np.diff(y[order] >> _BLOCK_BITS)
+        across, ahead = ((each >> _BLOCK_BITS) * (not is_small) for each in (x, y))
+        order = np.lexsort((self._field.feet[launches], y, x, ahead, across))
+        is_last = np.diff(across[order]) | np.diff(ahead[order])
         yield from (each for each in np.split(launches[order], np.flatnonzero(is_last) + 1) if len(each))
 
     def find(self, launches: Array, jump: bool, is_wanted: Wanted, farthest: float) -> Generator[None, None, Array]:

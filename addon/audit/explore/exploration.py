@@ -30,7 +30,7 @@ from .limits import NearMiss, near_miss, obstacles, walk_into
 from .moves import Move, Style
 from .probes import Probes, Stop
 from .routes import Routes
-from .search import Doubts, Key, Search
+from .search import Doubts, Key, Search, key_of
 from .trials import Outcome, Trials
 from .wave import DEEP
 
@@ -110,6 +110,7 @@ class Exploration:
         self.obstacles: list[Stop] = []
         self.near_misses: list[NearMiss] = []
         self.backdrops: list[Backdrop] = []
+        self._is_outside: dict[Key, bool] = {}
         self._links_tried: set[tuple[int, int]] = set()
         self.complete = True
 
@@ -202,9 +203,11 @@ class Exploration:
         x, y, z = field.position(flight.end)
         if z > start[2] - DEEP or start not in self._leaps.open_edges or self.input.is_intended(start):
             return False
-        nodes = field.around(x, y, 2 * CELL)
-        nodes = nodes[field.has(nodes, n.STANDABLE) & (np.abs(field.feet[nodes] - z) < 2 * CELL)]
-        return bool(field.has(nodes, n.BACK).any()) or not field.has(nodes, n.FIRM).any()
+        if (key := key_of((x, y, z / 2), 4 * CELL)) not in self._is_outside:
+            nodes = field.around(x, y, 2 * CELL)
+            nodes = nodes[field.has(nodes, n.STANDABLE) & (np.abs(field.feet[nodes] - z) < 2 * CELL)]
+            self._is_outside[key] = bool(field.has(nodes, n.BACK).any()) or not field.has(nodes, n.FIRM).any()
+        return self._is_outside[key]
 
     def _go_on(self, launch: int, landing: int) -> Work:
         """A sky dome or a sea would swallow the budget. It is left once it proves large, unless a goal is missing."""

@@ -17,7 +17,7 @@ from .moves import Move
 
 Work = Iterator[None]  # Yields wherever it can be paused.
 
-_BATCH = 2.0  # Columns. Nodes whose costs differ by less are expanded together.
+_BATCH = 3.5  # Columns. Nodes whose costs differ by less are expanded together.
 _BEAM = 1.5  # Columns. The same for the distance that is left to a point.
 _MOST_STALLS = 60
 _RIM_COST = 3.0  # Columns. It keeps routes away from walls and edges.

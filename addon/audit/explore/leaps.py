@@ -171,7 +171,7 @@ class Leaps:
             return False
         if field.is_solid(end):
             return True
-        if (flags & n.SLIM and flight.distance > _NEAR_NOOK) or self._search.beside_reached(np.array([end]))[0]:
+        if (flags & n.SLIM and flight.distance > _NEAR_NOOK) or self._search.is_beside_reached(end):
             return False
         place = self._flights.room_at_end(flight) if flags & n.SLIM else field.position(end)
         return bool(place and (flags & n.WEDGE or flight.is_shaft or self._search.trials.can_stand(place)))

@@ -106,6 +106,12 @@ class Search:
         is_beside = self.graph.reached[others] & (np.abs(field.level[others] - field.level[own]) < BESIDE)
         return np.isin(nodes, own[is_beside])
 
+    def is_beside_reached(self, node: int) -> bool:
+        field = self.field
+        others = field.around(*field.position(node)[:2], field.profile.spacing)
+        others = others[self.graph.reached[others]]
+        return bool((np.abs(field.level[others] - field.level[node]) < BESIDE).any())
+
     def _last_ground(self, outcome: Outcome, start: int) -> tuple[Vec3, str]:
         """Looks down along the line from the fall back to the take-off."""
         capsule, (x, y, z), (to_x, to_y, _) = self.bot.motor.capsule, outcome.last_stood, outcome.position

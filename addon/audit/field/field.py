@@ -111,7 +111,19 @@ class Field:
     def around(self, x: float, y: float, reach: float) -> Array:
         """The nodes of the columns in a square."""
         spacing = self.profile.spacing
-        xs, ys = (np.arange((at - reach) // spacing, (at + reach) // spacing + 1, dtype=int) for at in (x, y))
+        x0, x1, y0, y1 = (int(each // spacing) for each in (x - reach, x + reach, y - reach, y + reach))
+        if (x0 ^ x1 | y0 ^ y1) >> TILE_BITS == 0 and (first := self._first_column(x0, y0)) > 0:  # Within one tile.
+            rows = range(first, first + (x1 - x0) * TILE + 1, TILE)
+            ends = ((self._first.item(row), row + y1 - y0) for row in rows)
+            return np.array(
+                [
+                    node
+                    for start, last in ends
+                    for node in range(start, self._first.item(last) + self._count.item(last))
+                ],
+                int,
+            )
+        xs, ys = np.arange(x0, x1 + 1), np.arange(y0, y1 + 1)
         columns = np.unique(self._columns_at(xs.repeat(len(ys)), np.tile(ys, len(xs))))
         return ranges(self._first[columns], self._count[columns])[1]
 
@@ -134,6 +146,11 @@ class Field:
         node["flags"], node["ground"] = n.STANDABLE | n.FITS | n.CRAMPED, -1
         node["feet"], node["top"], node["level"], node["plane"] = position[2], FAR, level, level
         return self._append(node, position[0] // self.profile.spacing, position[1] // self.profile.spacing, -1)
+
+    def _first_column(self, x: int, y: int) -> int:
+        """As `_columns_at` for one, but 0 if its tile is open or has not been loaded."""
+        first: int = self._tiles.item((x >> TILE_BITS & _WRAP - 1) * _WRAP + (y >> TILE_BITS & _WRAP - 1))
+        return first + (x & TILE - 1) * TILE + (y & TILE - 1) if first > 0 else 0
 
     def _columns_at(self, x: Array, y: Array) -> Array:
         tile_x, tile_y = x >> TILE_BITS, y >> TILE_BITS  # Several times as fast as division.

@@ -19,6 +19,7 @@ Tile = tuple[int, int]
 
 CELLS = 8  # Along a tile's side. A played move depends only on the cells that it came near.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_EMPTY = [[0] * (CELLS + 1)] * (CELLS + 1)
 _BLOCK = 8  # Tiles along a block's side. A block's triangles are fetched from the world at once.
 _MOST_BLOCKS = _MOST_PATCHES = 64
 _MOST_OPEN_TRIANGLES = 20_000
@@ -141,7 +142,8 @@ class Geometry:
 
     def _sum_cells(self, tile: Tile) -> list[list[int]]:
         """A summed-area table, in which each cell holds the hashes of the triangles whose boxes touch it."""
-        patch = self.patch(tile)
+        if not len((patch := self.patch(tile)).corners):
+            return _EMPTY
         hashes = (self._layers(patch) * 2 + (patch.bodies < len(self._kills))).astype(np.uint64)
         for word in np.ascontiguousarray(patch.corners, float).reshape(-1, 9).view(np.uint64).T:
             hashes = (hashes ^ word) * _MIX
