@@ -60,6 +60,8 @@ def check_output(path: Path, kind: str) -> None:
         if path.is_file() and path.stat().st_size and kind_of(path) != kind:
             name = f"a {kind} file" if kind.startswith("footfall.") else kind
             raise InputError(f"{path} exists and is not {name}, so it was kept. Choose another name, or delete it")
+        if path.suffix.lower() == ".blend" and kind != BLEND:
+            raise InputError(f"{path}: cannot write: this output is not a .blend file. Give it another extension")
         if not os.access(path if path.exists() else path.parent, os.W_OK):
             raise InputError(f"{path}: cannot write: {'the file' if path.exists() else 'its folder'} is read-only")
     except OSError as error:

@@ -53,6 +53,16 @@ def test_a_command_refuses_another_kind_before_it_opens_the_level(level, name, l
         assert "so it was kept" in capfd.readouterr().err
 
 
+@pytest.mark.parametrize("name", ["new.blend", "NEW.BLEND"])
+@pytest.mark.parametrize("output", ["page.html", "report.json", "trace.json", "preset.json"])
+def test_a_command_puts_nothing_else_in_a_new_blend_file(level, output, name, capfd, monkeypatch):
+    for command in (audit, replay):
+        monkeypatch.setattr(command, "open_level", pytest.fail)
+    before = set(Path().iterdir())
+    assert (run([*COMMANDS[output].split(), name]), set(Path().iterdir())) == (2, before)
+    assert "this output is not a .blend file" in capfd.readouterr().err
+
+
 def test_each_output_replaces_its_own_kind_and_no_other(level):
     for name, line in COMMANDS.items():
         Path(name).touch()  # As mktemp leaves it.
