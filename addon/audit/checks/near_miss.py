@@ -69,6 +69,7 @@ class _Detector:
             if (
                 beyond
                 and (measured := measure(self._found.search, stop))
+                and measured[1].kind == miss.kind
                 and (node := self._found.walk_into(stop, heading))
             ):
                 blockage = measured[1]

@@ -74,6 +74,8 @@ def near_miss(search: Search, stop: Stop) -> NearMiss | None:
         found = measure(search, stop)
         return (found[0], _KINDS.index(found[1].kind), found[1].limit or 0.0) if found else ()
 
+    if search.field.flags[stop.target] & n.STEEP and not stop.is_squeeze:  # Measured only if it is reported.
+        return NearMiss(stop, stop.heading, "slope_too_steep", search.bot.settings.max_ground_angle)
     if not _may_shut_off_an_area(search, stop):
         return None
     where = (*stop.position, stop.heading, stop.crouch, stop.is_squeeze)

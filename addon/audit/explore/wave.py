@@ -21,6 +21,7 @@ DEEP = 1.5  # Metres below the highest floor on the way.
 _AXES = np.arange(0, 8, 2)  # A diagonal step could pass a slim node through a wall.
 MOST_SLIM = 4  # Columns in a row.
 _MOST_DETOUR = 0.6  # Metres. The bot cannot fly round a corner and back.
+_HIGH = 2.5  # So far over the floor, as over plain ground, a slightly better flight is not worth spreading.
 _DISTANCE_COST = 0.08  # Of two flights that are about as high, the shorter one wins.
 
 LABEL = np.dtype([
@@ -164,7 +165,7 @@ class Wave:
         scores = z - _DISTANCE_COST * flown
         kept = (
             (z >= needed - 0.02)
-            & (scores > self._scores[ends] + np.where(flags & n.PLAIN, 0.3, 0.03))
+            & (scores > self._scores[ends] + np.where((flags & n.PLAIN > 0) | (z - floors > _HIGH), 0.3, 0.03))
             & (flown <= self._farthest)
         )
         kept &= flown <= labels["distance"] + _MOST_DETOUR

@@ -17,7 +17,7 @@ from .tile import build_tile
 _COPIED = ("flags", "feet", "top", "level", "ground")
 _SIGN_BITS = np.full(8, -128, np.int8).view(np.int64)[0]  # Tests all eight directions at once.
 _WRAP = 4096  # Tiles. The table of tiles repeats after this many: 32 km for the default player.
-_FEWEST_ROWS = 2**16
+_FEWEST_ROWS = 2**18  # Memory that is never written to costs nothing.
 _STEPS_X, _STEPS_Y = DIRECTIONS.T.copy()
 _EVERY_WAY = np.arange(8)
 # Work is counted in ticks, so that a budget cuts every run at the same point.
