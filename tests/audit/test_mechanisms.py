@@ -132,7 +132,7 @@ def nothing(*_, **__):
         (pit_for_a_ball, Escapes, "_blind_moves", nothing),
         (tight_hole, Wave, "_squeeze", lambda _, front: front[:0]),
         (snug_hole, Trials, "middle_of_hole", lambda _, inside: inside),
-        (low_window, Flights, "second_move", lambda *_: None),
+        (low_window, Flights, "further_moves", nothing),
         (pit_with_a_low_side, Leaps, "escape", nothing),
         (roofed_field, Graph, "head_for", nothing),
     ],

@@ -13,6 +13,7 @@ from ...collision import Capsule
 from ...vectors import DOWN, UP, Vec3, add_scaled
 from ..explore.bot import Rollout
 from ..explore.exploration import Exploration
+from ..explore.moves import Style
 from ..explore.search import one_in_each_cell
 from ..field import nodes as n
 from ..field.nodes import DIRECTIONS
@@ -25,6 +26,7 @@ _DEEPEST_TREAD = 1.5  # Anything deeper is a landing.
 _STEEPEST = 3.0  # Rise over run. Anything steeper is a ladder or shelves.
 _UNEVEN = 1.4  # The most that one rise or run may be of its neighbour. Furniture is less regular.
 _UNEVEN_WHEN_SHORT = 1.15  # A bench, a table and a shelf also make three steps.
+_LONGEST_CLIMB = 12.0  # A route's cost for each metre of a flight's height.
 _FLAT = 0.95  # The least Z of a tread's normal.
 _STRIDE = 0.04  # Between the rays that feel for the next step.
 _BEVEL = 0.08  # A tread is measured this far behind its nose.
@@ -52,7 +54,8 @@ def _detect(found: Exploration) -> Iterator[CandidateFinding | None]:
         floor, ahead = (x, y, found.field.level.item(start)), (*_AHEAD[way], 0.0)
         steps_from = partial(_steps_from, found.bot.motor.capsule, floor, ahead, found.bot.motor.ground.limit)
         if found.trials.finds("stairs", (*floor, way), _FEWEST_STEPS * _DEEPEST_TREAD, steps_from):
-            flights.append(_Flight(start, steps_from()))
+            steps = steps_from()
+            flights += [] if _is_walked_up(found, steps[1].tread, floor[2]) else [_Flight(start, steps)]
         yield None
     for views in _grouped(flights):
         yield _candidate(found, views)
@@ -78,6 +81,20 @@ def _risers(found: Exploration) -> list[tuple[int, int]]:
     starts, ways = starts[leads_on], ways[leads_on]
     kept = one_in_each_cell(field.positions(starts) + np.outer(ways, (0, 0, 1e4)), 2 * CELL)
     return list(zip(starts[kept].tolist(), ways[kept].tolist(), strict=True))
+
+
+def _is_walked_up(found: Exploration, tread: Vec3, foot: float) -> bool:
+    """Seen from its side, a flight that the player climbs also begins with a high step."""
+    field, graph = found.field, found.graph
+    nodes = field.around(tread[0], tread[1], CELL)
+    for node in nodes[graph.reached[nodes] & (np.abs(field.level[nodes] - tread[2]) < _LOWEST_RISE)].tolist():
+        limit = graph.cost[node] - _LONGEST_CLIMB * (tread[2] - foot)
+        while node != graph.root and graph.cost[node] > limit and field.level[node] < tread[2] + _LOWEST_RISE:
+            if (entry := graph.entries.get(node)) and entry.style != Style.WALK:
+                break
+            if field.level[node := graph.parent.item(node)] < foot + _LOWEST_RISE:
+                return True
+    return False
 
 
 def _steps_from(capsule: Capsule, floor: Vec3, ahead: Vec3, limit: float) -> list[_Step]:

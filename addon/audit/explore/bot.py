@@ -330,9 +330,23 @@ class Rollout:
 
     def _take_off(self, command: Command) -> None:
         if self._bot.can_jump:
+            self._leave_links(command.heading)
             self.play(self._bot.moveset.perform("take_off", command, self.last))
         else:
             self._run_to_the_edge(command)
+
+    def _leave_links(self, heading: float) -> None:
+        """At a ladder or a lift the jump key would take it, so the player first creeps out of its reach."""
+        bot, begun = self._bot, len(self.commands)
+        for _ in range(2 * bot.settings.player_fps):
+            if not any(way.kind != "teleporter" and way.starts_at(self.state.position) for way in bot.ways):
+                return
+            if (
+                self.play(self._command(heading, CAREFUL * min(1.0, bot.usual_speed / bot.speed(False)))).footing
+                is None
+            ):
+                break
+        self.rewind(begun)
 
     def _run_to_the_edge(self, command: Command) -> None:
         for _ in range(self._bot.settings.player_fps // 2):

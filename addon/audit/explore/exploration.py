@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...motion.events import Tick
 from ...motion.state import Command
 from ...motion.volumes.links import LINK_REACH
-from ...vectors import point_text
+from ...vectors import Vec3, point_text, to_world
 from ..cache import AuditCache
 from ..field import nodes as n
 from ..field.field import Field
@@ -184,9 +184,17 @@ class Exploration:
             for node in nodes[np.argsort(np.linalg.norm(field.positions(nodes) - way.start, axis=1))].tolist():
                 if (key := (index, int(graph.region[node]))) not in self._links_tried:
                     self._links_tried.add(key)
-                    self.search.attempt(node, Move(Style.LINK, way.end, number=index))
-                    yield
+                    for target in self._exits(way.end):
+                        self.search.attempt(node, Move(Style.LINK, target, number=index))
+                        yield
         return len(self._links_tried) > tried
+
+    def _exits(self, end: Vec3) -> list[Vec3]:
+        """The end of a teleporter that acts both ways cannot be crossed, so it is left in every direction."""
+        if not any(way.kind == "teleporter" and way.starts_at(end) for way in self.bot.ways):
+            return [end]
+        offsets = (to_world(0.0, LINK_REACH + CELL, heading) for heading in range(0, 360, 45))
+        return [(end[0] + dx, end[1] + dy, end[2]) for dx, dy in offsets]
 
     def _is_wanted(self, flight: Flight) -> bool:
         field = self.field

@@ -1,5 +1,6 @@
 """A flight that a wave has found, and the moves that would make it."""
 
+from collections.abc import Iterator
 from math import dist
 from typing import NamedTuple
 
@@ -94,26 +95,34 @@ class Flights:
             via = (*field.position(flight.brink)[:2], field.feet.item(flight.crest))
         return Move(Style.JUMP if flight.jump else Style.CREEP_OFF, target, via, crouch)
 
-    def second_move(self, flight: Flight, failed: Move) -> Move | None:
-        """Another way to make a flight, for the kinds that often fail the first way."""
-        field, crest, start = self._field, flight.crest, self._search.graph.position(flight.launch)
+    def further_moves(self, flight: Flight, failed: Move) -> Iterator[Move]:
+        """Other ways to make a flight, for the kinds that often fail the first way."""
+        field = self._field
         x, y, z = field.position(flight.end)
         below = (x, y, flight.edge[2] - field.profile.radius - 0.02)
-        if failed.style == Style.CREEP_OFF and z < below[2] - field.profile.radius and not flight.throat:
+        if failed.style == Style.JUMP:
+            yield from self._further_jumps(flight, failed)
+        elif failed.style == Style.CREEP_OFF and z < below[2] - field.profile.radius and not flight.throat:
             x, y, _ = middle = self._search.trials.middle_of_hole(below)
-            is_small_hole = middle != below and not field.has(flight.end, n.SLIM)
-            return Move(Style.CREEP_OFF, (x, y, below[2] - 1), middle, failed.crouch) if is_small_hole else None
-        if failed.style != Style.JUMP or not field.has(flight.end, n.VOID | n.FIRM):
-            return None
-        is_raised = field.level[crest] > field.level[flight.launch] + field.profile.roll
+            if middle != below and not field.has(flight.end, n.SLIM):
+                yield Move(Style.CREEP_OFF, (x, y, below[2] - 1), middle, failed.crouch)
+
+    def _further_jumps(self, flight: Flight, failed: Move) -> Iterator[Move]:
+        field, crest, start = self._field, flight.crest, self._search.graph.position(flight.launch)
+        (x, y, z), sill = field.position(flight.end), (*field.position(crest)[:2], field.level.item(crest))
+        is_raised = sill[2] > field.level[flight.launch] + field.profile.roll
         has_lintel = field.has(crest, n.LOW) and field.top[flight.launch] > field.top[crest] + _LINTEL
-        if is_raised and has_lintel and self.ends_in_the_open(flight):
-            return self._through((*field.position(crest)[:2], field.level.item(crest)), start, self._bot.can_duck)
-        if field.has(flight.end, n.VOID) or field.top[flight.end] > max(start[2], z) + self._bot.reach.height:
-            return None
-        # A ledge under an overhang is caught only by a player who keeps pressing toward the wall.
-        dx, dy = to_world(0.0, _INTO_THE_WALL, bearing(x - start[0], y - start[1]))
-        return Move(Style.JUMP, (x + dx, y + dy, z), None, self._bot.can_duck)
+        if field.has(crest, n.FATAL):  # A tripwire is cleared only by a jump that starts well before it.
+            yield Move(Style.JUMP_THROUGH, failed.target, sill)
+        elif is_raised and has_lintel and self.ends_in_the_open(flight):
+            yield from filter(None, [self._through(sill, start, self._bot.can_duck)])
+        elif field.has(flight.end, n.FIRM) and field.top[flight.end] <= max(start[2], z) + self._bot.reach.height:
+            # A ledge under an overhang is caught only by a player who keeps pressing toward the wall.
+            dx, dy = to_world(0.0, _INTO_THE_WALL, bearing(x - start[0], y - start[1]))
+            yield Move(Style.JUMP, (x + dx, y + dy, z), None, self._bot.can_duck)
+        is_slid_into = not field.has(flight.rim, n.STANDABLE) and 0 < field.feet[flight.rim] - z < DEEP
+        if is_slid_into and max(field.feet[crest], flight.roof) <= start[2] + SPARE:
+            yield Move(Style.WANDER, (x, y, z), None, failed.crouch)  # A chute under a roof is walked into.
 
     def _through(self, inside: Vec3, start: Vec3, crouch: bool) -> Move | None:
         def look() -> tuple[float, ...]:

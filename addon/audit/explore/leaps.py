@@ -6,7 +6,7 @@ An easy one is taken on trust until a route needs it. The rest wait until nothin
 import heapq
 from collections import Counter
 from collections.abc import Callable, Generator
-from itertools import count, islice
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -48,7 +48,8 @@ class Leaps:
         # On level ground a jump from the rim goes further than any from within.
         is_spaced &= field.nodes["slope"][nodes].any(axis=1)
         farthest = LONGEST_LEAP if jump or not self._bot.can_jump else _LONGEST_DROP
-        for launches in self._endings.blocks(nodes[~field.has(nodes, n.PLAIN) | (jump & is_spaced)]):
+        nodes = nodes[~field.has(nodes, n.PLAIN) | (jump & is_spaced)]
+        for launches in self._endings.blocks(nodes):
             found = yield from self._endings.find_new(launches, jump, farthest)
             yield from self._take(self._doubted(found), jump)
 
@@ -187,9 +188,8 @@ class Leaps:
         if self._failures[tried] >= _MOST_FAILURES:
             return
         move = self._flights.move(flight)
-        if not self._works(flight, move):
-            second = self._flights.second_move(flight, move)
-            self._failures[tried] += not (second and self._works(flight, second))
+        moves = chain([move], self._flights.further_moves(flight, move))
+        self._failures[tried] += not any(self._works(flight, each) for each in moves)
 
     def _works(self, flight: Flight, wanted: Move) -> bool:
         search, field, is_fall = self._search, self._field, self._field.has(flight.end, n.VOID)

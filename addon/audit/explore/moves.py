@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...motion.abilities.ability import Reach
 from ...motion.state import Command
+from ...motion.volumes.links import TRANSIT
 from ...vectors import Vec3, bearing, to_world
 from ..nearness import CELL
 from .bot import CAREFUL, Bot, Rollout
@@ -40,7 +41,7 @@ class Move(NamedTuple):
     via: Vec3 | None = None
     crouch: bool = False
     leap: int = 0  # An index of `Moveset.leaps`.
-    number: float = 0  # A link's index in `Bot.ways`, or a run-up.
+    number: float = 0  # A link's index in `Bot.ways`, or how far before its start a jump takes off.
 
     @property
     def jumps(self) -> bool:
@@ -74,6 +75,8 @@ def variants(bot: Bot, start: Vec3, move: Move) -> Iterator[Move]:
                     yield own._replace(style=Style.JUMP_CROUCHED)
         else:
             yield own._replace(style=Style.RUNNING_JUMP)
+            if rise > reach.height - CELL / 2:  # Every centimetre counts, and a lip is lower than the ground behind it.
+                yield own._replace(style=Style.RUNNING_JUMP, number=bot.settings.capsule_radius)
 
 
 def _jumps_through(bot: Bot, reach: Reach, rise: float, move: Move) -> Iterator[Move]:
@@ -81,6 +84,10 @@ def _jumps_through(bot: Bot, reach: Reach, rise: float, move: Move) -> Iterator[
     yield move._replace(style=Style.JUMP_THROUGH)
     if move.crouch and rise <= reach.crouched_height + reach.ledge_catch:
         yield move._replace(style=Style.CROUCHED_JUMP_THROUGH)
+    if not move.crouch:  # Nothing is overhead, so the peak is best.
+        yield move._replace(
+            style=Style.JUMP_THROUGH, number=round(0.7 * reach.launch_speed / reach.gravity * bot.speed(False), 3)
+        )
     falling = reach.air_time(rise + _OVER_THE_SILL)
     for seconds in (falling, 2 * reach.launch_speed / reach.gravity - falling):
         for share in (1.0, 0.8) * (seconds > 0):
@@ -113,7 +120,7 @@ def perform(bot: Bot, rollout: Rollout, move: Move) -> None:
             rollout.run_up(heading, top_speed)
             rollout.run_off(move.target, leap, move.crouch)
         case Style.LINK:
-            _take_link(bot, rollout, int(move.number))
+            _take_link(bot, rollout, move)
         case Style.BLIND_JUMP:
             if move.number:
                 rollout.run_up(heading, top_speed)
@@ -125,6 +132,13 @@ def perform(bot: Bot, rollout: Rollout, move: Move) -> None:
                     speed, min(top_speed, 1.1 * dist((x, y), first[:2]) / max(leap.reach.air_time(first[2] - z), 0.1))
                 )
             rollout.run_up(heading, speed, overrun=2 * CELL if speed == top_speed else 0.0)
+            early = (
+                at
+                for at in range(len(rollout.ticks), 0, -1)
+                if dist(rollout.ticks[at - 1].state.position, (x, y, z)) > move.number
+            )
+            if move.number and (at := next(early, None)):
+                rollout.rewind(at)
             rollout.jump_to(move.target, leap, move.crouch, via=move.via)
         case Style.JUMP_THROUGH | Style.CROUCHED_JUMP_THROUGH | Style.DIVE_THROUGH:
             _jump_through(bot, rollout, move, first)
@@ -157,12 +171,18 @@ def _jump_through(bot: Bot, rollout: Rollout, move: Move, sill: Vec3) -> None:
         rollout.walk_along(heading, 2 * radius + CELL, crouch=move.crouch)
 
 
-def _take_link(bot: Bot, rollout: Rollout, index: int) -> None:
-    way = bot.ways[index]
+def _take_link(bot: Bot, rollout: Rollout, move: Move) -> None:
+    way = bot.ways[int(move.number)]
     if way.kind == "teleporter" or not way.starts_at(rollout.state.position):
         rollout.walk_to(*way.start[:2], 0.5)
+    if way.kind == "teleporter":
+        arrivals = (index for index, state in enumerate(rollout.states) if TRANSIT.get(state) and state.footing)
+        if (arrival := next(arrivals, None)) is not None:
+            rollout.rewind(arrival + 1)
+            rollout.walk_to(move.target[0], move.target[1], 0.5)
+        return
     inside = [number for number, state in enumerate(rollout.states) if state.footing and way.starts_at(state.position)]
-    if way.kind != "teleporter" and (inside or way.starts_at(rollout.origin.state.position)):
+    if inside or way.starts_at(rollout.origin.state.position):
         rollout.rewind(inside[0] + 1 if inside else 0)
         onward = (way.end[0] - way.start[0], way.end[1] - way.start[1])
         rollout.play(Command(bearing(*onward) if hypot(*onward) else 0.0, jump=True))

@@ -54,7 +54,9 @@ class Probes:
         marginal = np.flatnonzero(wanted & field.has(ends, n.SLIM | n.STEEP) & ~field.has(ends, n.TIGHT))
         dead_ends = marginal[~self._lead_on(ends[marginal])] if len(marginal) else marginal
         # These would fail, or gain nothing. They are only noted, in case they shut off an area.
-        is_likely &= is_solid | (field.level[ends] - field.level[starts] < 1.5 * self._limit + field.profile.roll)
+        is_likely &= is_solid | (
+            field.level[ends] - field.level[starts] < np.where(vias < 0, 1.5, 3) * self._limit + field.profile.roll
+        )
         is_noted = (~is_likely & ~is_solid) | (field.has(ends, n.LOW) & (not graph.may_crouch))
         is_noted[dead_ends] = True
         wanted[dead_ends] &= field.has(ends[dead_ends], n.STEEP)
@@ -66,7 +68,7 @@ class Probes:
                 end = ends.item(index)
                 if graph.reached[end]:
                     continue
-                if is_noted[index] or self._is_too_high(starts.item(index), end):
+                if is_noted[index] or (vias[index] < 0 and self._is_too_high(starts.item(index), end)):
                     self._stop(starts.item(index), vias.item(index), end, graph.position(starts.item(index)), None)
                 elif self._walk(starts.item(index), vias.item(index), end) and is_solid[index]:
                     yield from graph.flood()
@@ -124,14 +126,19 @@ class Probes:
         kept = np.flatnonzero((rise >= -2 * self._limit) & (rise <= max(2 * self._limit, _LEAST_TRIED)))
         starts, ends, ways, rise = starts[kept], ends[kept], ways[kept], rise[kept]
         lean = np.maximum(field.level[ends] - field.feet[ends], 0) / field.profile.radius
-        costs = (
-            1
-            + 0.4 * (ways % 2)
-            + _UNLIKELY * ((np.abs(rise) > self._limit + 0.03) | ~field.has(ends, n.FITS))
-            + field.has(ends, n.SLIM)
-            + lean
-        )
+        is_high = np.abs(rise) > self._limit + 0.03
+        is_high[is_high] = ~self._is_steep_stair(ends[is_high], ways[is_high], rise[is_high])
+        is_unlikely = is_high | ~field.has(ends, n.FITS)
+        costs = 1 + 0.4 * (ways % 2) + _UNLIKELY * is_unlikely + field.has(ends, n.SLIM) + lean
         return starts, ends, costs
+
+    def _is_steep_stair(self, ends: Array, ways: Array, rise: Array) -> Array:
+        """On short treads two columns can lie two steps apart. The next column is then higher again."""
+        field, found = self._field, np.zeros(len(ends), bool)
+        own, beyond = field.at(field.x[ends] + DIRECTIONS[ways, 0], field.y[ends] + DIRECTIONS[ways, 1])
+        onward = field.level[beyond] - field.level[ends[own]]
+        found[own[field.has(beyond, n.STANDABLE) & (onward > rise[own] / 3) & (onward < 1.1 * rise[own])]] = True
+        return found
 
     def _is_too_high(self, start: int, end: int) -> bool:
         """For one step between two level floors."""
@@ -159,7 +166,7 @@ class Probes:
         origin, target = graph.position(start), field.position(end)
         is_low = any(field.flags[each] & n.LOW for each in (start, via, end) if each >= 0)
         crouch = graph.may_crouch and is_low
-        if (start, end, crouch) in self._tried:
+        if (start, end, crouch) in self._tried or end in graph.closed:
             return False
         self._tried.add((start, end, crouch))
         slide = search.trials.slide(origin, field.position(via) if via >= 0 else None, target, crouch)

@@ -131,6 +131,13 @@ class Routes:
                         self._doubts.nodes.add(path[index])
                     return None
         rollout.stop()
+        if rollout.last.respawn:  # The player slid on into a kill volume, so they creep the last of the way.
+            near = next((at for at, tick in enumerate(rollout.ticks) if dist(tick.state.position, points[-1]) < 1), 0)
+            rollout.rewind(near)
+            rollout.stand_at(points[-1][0], points[-1][1], bool(is_low[-1]))
+        if rollout.last.respawn:
+            self._doubts.nodes.add(path[-1])
+            return None
         return rollout.node()
 
     def _step_to(self, rollout: Rollout, target: Vec3, pace: float, crouch: bool) -> bool:

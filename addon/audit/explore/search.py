@@ -10,7 +10,7 @@ from ..field import nodes as n
 from ..field.field import Field
 from ..nearness import CELL, Nearby, cell_of
 from .graph import Fall, Graph
-from .moves import BLIND, Move
+from .moves import BLIND, Move, Style
 from .trials import End, Outcome, Trials
 
 Key = tuple[int, int, int]
@@ -59,7 +59,7 @@ class Search:
         graph, position = self.graph, self.graph.position(start)
         if (key_of(position), key_of(move.target)) in self.doubts.moves:
             return End.NOWHERE
-        is_aimed = edge is None and move.style not in BLIND
+        is_aimed = edge is None and move.style not in BLIND and not (move.style == Style.CREEP_OFF and move.via)
         outcome = self.trials.play(position, move, min(position[2], move.target[2]) - _MISSED if is_aimed else -inf)
         if outcome.end in (End.STOOD, End.WEDGED):
             graph.enter(node := self.node_at(outcome), start, move, outcome.position)

@@ -146,11 +146,15 @@ class Wave:
         starts, ends, _ = field.neighbours(front, _AXES)
         flags = field.flags[ends]
         kept = (flags & (n.SLIM | n.FITS | n.OPEN) == n.FITS | slim) & (self._scores[ends] < self._scores[starts])
-        kept = np.flatnonzero(kept & (field.top[ends] > field.feet[starts]) & (field.feet[ends] < field.top[starts]))
+        slack = np.where(field.has(ends, n.STANDABLE | n.VOID | n.FATAL) | (slim > 0), 0, 4 * spacing)
+        kept = np.flatnonzero(
+            kept & (field.top[ends] + slack > field.feet[starts]) & (field.feet[ends] < field.top[starts])
+        )
         starts, ends, flags = starts[kept], ends[kept], flags[kept]
         labels, floors, start_floors = self.labels.take(starts), field.feet[ends], field.feet[starts]
         launch = labels["launch"]
         labels["steps"] += 1
+        before = labels["distance"].copy()
         labels["distance"] = np.hypot(field.x[ends] - field.x[launch], field.y[ends] - field.y[launch]) * spacing
         labels["roof"] = np.minimum(labels["roof"], field.top[ends])
         flown = np.maximum(labels["distance"], labels["steps"] * spacing / 1.45)
@@ -169,6 +173,8 @@ class Wave:
             & (flown <= self._farthest)
         )
         kept &= flown <= labels["distance"] + _MOST_DETOUR
+        if reach.launch_speed:  # A jump that turns back under its own floor is seldom made, and would hide a real one.
+            kept &= labels["distance"] > before
         kept = np.flatnonzero(kept & (z > self.bounds[4] - FAR * (flags & n.VOID == 0)))
         labels["parent"] = starts
         if slim:

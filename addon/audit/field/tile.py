@@ -136,7 +136,7 @@ def _connect(full: Array, index: tuple[Array, Array], profile: Profile) -> Array
 
     flags = inner["flags"]
     has_floor = flags & (n.VOID | n.FITS | n.FATAL) == n.FITS
-    is_lowest = has_floor & (flags & n.STANDABLE == 0) & ~by_way(other_feet <= feet).any(axis=1)
+    is_lowest = has_floor & (flags & n.STANDABLE == 0) & ~by_way(other_feet < feet - 1e-3).any(axis=1)
     is_cramped = has_floor & ~_in_a_square(by_way(other_feet < feet + profile.radius + profile.spacing)).any(axis=1)
     is_plain = (inner["ground"] >= 0).all(axis=1) & (np.bincount(own, minlength=len(inner)) == 8)
     inner["flags"] = flags | is_lowest * n.WEDGE | is_cramped * n.CRAMPED | is_plain * n.PLAIN

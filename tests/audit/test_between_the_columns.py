@@ -1,0 +1,84 @@
+"""Ordinary faults and ways that a grid of columns could pass over."""
+
+from math import cos, radians, tan
+
+import numpy as np
+import pytest
+
+from footfall.addon.motion.volumes.kill import KillVolumes
+from footfall.addon.motion.volumes.links import Link, Links
+from footfall.addon.settings import Settings
+from footfall.addon.settings.profiles import PROFILES
+from support.audit_levels import FAR, HALF, NEAR, WALL, Yard, floor_around, ground, sheet
+from support.shapes import block, quad
+
+
+def kinds(report):
+    return [finding.kind for finding in report.findings]
+
+
+@pytest.mark.parametrize(("half", "depth"), [(0.33, 3.0), (0.4, 7.0)])
+def test_a_narrow_well_is_a_trap(half, depth):
+    yard = Yard(1)
+    floor_around(yard, -half, 1 - half, half, 1 + half)
+    corners = [(-half, 1 - half), (half, 1 - half), (half, 1 + half), (-half, 1 + half)]
+    sides = (sheet(a, b, -depth, 0) for a, b in zip(corners, corners[1:] + corners[:1], strict=True))
+    yard.add("Well", *sides, ground(*corners[0], *corners[2], -depth))
+    assert kinds(yard.audit()) == ["trap"]
+
+
+def test_a_trench_along_the_grid_is_a_trap():
+    yard = Yard(0)
+    yard.matrix = np.eye(4)
+    bottom = [(-HALF, 1.2, -3.3), (HALF, 1.2, -3.3)]
+    slopes = (quad((-HALF, y, 0), (HALF, y, 0), *bottom[::-1]) for y in (0, 2.4))
+    yard.add("Beyond", *slopes, ground(-HALF, 2.4, HALF, FAR))
+    assert "trap" in kinds(yard.audit())
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_roofed_chute_into_a_cellar_is_a_trap(seed):
+    yard, angle = Yard(seed, far=7.0), radians(68)
+    run, roof = 3.5 / tan(angle), 0.8 + 0.6 / cos(angle)
+    floor, top = (quad((-HALF, 0, z), (HALF, 0, z), (HALF, run, z - 3.5), (-HALF, run, z - 3.5)) for z in (0, roof))
+    yard.add("Beyond", floor, top, sheet((-HALF, 0), (HALF, 0), roof), ground(-HALF, run, HALF, 7, -3.5))
+    assert kinds(yard.audit()) == ["trap"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_stairs_with_treads_shorter_than_the_grid_are_climbed_and_not_noted(seed):
+    yard = Yard(seed, Settings(use_jump=False), goal=(0, 2.6, 10 * 0.26))
+    yard.add("Stairs", *(block((-0.4, step * 0.17, 0), (0.4, FAR, (step + 1) * 0.26)) for step in range(10)))
+    assert kinds(yard.audit()) == []
+
+
+def test_a_wall_is_jumped_from_the_top_of_a_ladder():
+    yard = Yard(0)
+    yard.add("Post", block((-0.35, 1.15, 0), (0.35, 1.85, WALL - 0.5)))
+    ladder = Link("Ladder", "ladder", yard.at(0, 0.83, 0), yard.at(0, 1.5, WALL - 0.5), True)
+    assert kinds(yard.audit()) == []
+    assert "fall" in kinds(yard.audit(volumes=[Links([ladder])]))
+
+
+def test_a_teleporter_that_fills_its_corridor_is_left_on_either_side():
+    yard = Yard(1, Settings(use_jump=False), far=5.0, goal=(0, 4.5, 0))
+    sides = (block((x, NEAR, 0), (x + 1.4, 5, WALL)) for x in (-1.95, 0.55))
+    yard.add("Corridor", *sides, block((-1, 0.9, 0), (1, 1.1, WALL)))
+    link = Link("Gate", "teleporter", yard.at(0, 0, 0), yard.at(0, 2.5, 0), True)
+    assert kinds(yard.audit(volumes=[Links([link])], spawn=yard.at(0, -1.6, 0))) == []
+
+
+@pytest.mark.parametrize("profile", ["source", "unity"])
+def test_a_tripwire_is_jumped(profile):
+    yard = Yard(3, PROFILES[profile].settings, goal=(0, 2.5, 0))
+    wire = yard.body("Wire", block((-HALF, 1, 0.3), (HALF, 1.05, 0.35)))
+    assert kinds(yard.audit(volumes=[KillVolumes([wire])])) == []
+
+
+def test_a_wall_just_under_a_jumps_peak_is_cleared_from_behind_a_crates_lip():
+    yard, jump = Yard(5), Settings().jump_height
+    corners = [(-3, -3), (3, -3), (3, 4), (-3, 4)]
+    walls = [sheet(a, b, high=2.6 * jump + 0.1) for a, b in zip(corners, corners[1:] + corners[:1], strict=True)]
+    yard.parts = {"Floor": ground(-3, -3, 3, 4), "Walls": np.concatenate(walls)}
+    yard.add("Crates", block((-1, 0, 0), (0, 1, 0.85 * jump)), block((0.5, 1.5, 0), (1.2, 2.2, 1.7 * jump)))
+    assert "fall" in kinds(yard.audit())
