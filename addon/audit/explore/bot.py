@@ -22,6 +22,7 @@ _STOPPING_DISTANCE = 0.2  # The usual pace is held down so that a player on ice 
 _LONGEST_STRIDE = 0.1  # For one tick.
 _LONGEST_FLIGHT = 60.0  # Seconds.
 _EXACT = 0.002
+_HELD = 1e-4  # In one tick.
 _STEERING_TICKS = 4
 _DIVE_SECONDS = 1 / 6  # Long enough to get low, and too short to slow to a crouch.
 _AT_REST = 0.25  # m/s
@@ -290,7 +291,9 @@ class Rollout:
                 self.land(self._command(self.heading, 0.0))
             if footing is None or footing.contact.on_face:
                 return
-            self.play(self._command(bearing(*footing.contact.normal[:2]), push))
+            before = self.state.position
+            if dist(before, self.play(self._command(bearing(*footing.contact.normal[:2]), push)).position) < _HELD:
+                return
 
     def run_up(self, heading: float, speed: float, overrun: float = 0.0) -> None:
         """Backs away, and passes the same spot at speed. With an `overrun`, goes on to the last of the ground."""

@@ -109,11 +109,12 @@ def perform(bot: Bot, rollout: Rollout, move: Move) -> None:
         case Style.WANDER:
             rollout.walk_to(to_x, to_y, crouch=move.crouch)
         case Style.CREEP_OFF:
-            if move.via:
+            if move.via and move.via != move.target:
                 rollout.stand_at(move.via[0], move.via[1], move.crouch, aim=move.target)
             if not rollout.left_the_ground:
                 rollout.walk_to(to_x, to_y, 2 * CAREFUL, move.crouch, aim=move.target)
-            for _ in range(2):  # In a small hole the first slip ends on the far rim.
+            is_a_nook = move.via == move.target
+            for _ in range(0 if is_a_nook else 2):  # In a small hole the first slip ends on the far rim.
                 if rollout.state.footing and z - rollout.state.position[2] < bot.settings.capsule_radius:
                     rollout.step_off()
         case Style.RUN_OFF:

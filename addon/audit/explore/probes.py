@@ -83,9 +83,9 @@ class Probes:
     def escape(self, nodes: Array, regions: frozenset[int]) -> bool:
         """Tries to walk from some regions to any other that has been reached."""
         graph = self._graph
-        starts, vias, ends, _ = self._paths(nodes, through_reached=True)
-        chosen = np.flatnonzero(graph.reached[ends] & ~np.isin(graph.region[ends], list(regions)))
-        chosen = chosen[one_in_each_cell(self._field.positions(ends[chosen]))]
+        starts, vias, ends, is_likely = self._paths(nodes, through_reached=True)
+        chosen = np.flatnonzero(is_likely & graph.reached[ends] & ~np.isin(graph.region[ends], list(regions)))
+        chosen = chosen[one_in_each_cell(self._field.positions(ends[chosen]))][:_TRIES]
         return any(self._walk(starts.item(index), vias.item(index), ends.item(index)) for index in chosen.tolist())
 
     def _lead_on(self, nodes: Array, hops: int = 2) -> Array:
