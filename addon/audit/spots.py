@@ -23,6 +23,8 @@ def reached_spots(found: Exploration) -> Spots:
     detailed = nodes[~is_open]
     # The lips and stair noses that the search passed over are stood on too.
     sources, beside, _ = field.neighbours(detailed[~field.has(detailed, n.PLAIN)])
+    is_drop = field.feet[beside] < field.feet[sources] - 2 * field.profile.radius
+    at_a_brink = sources[is_drop & (field.top[beside] > field.feet[sources])]
     is_passed = (
         field.flags[beside] & (n.STANDABLE | n.FITS | n.SLIM | n.GATE) == n.STANDABLE | n.FITS
     ) & ~graph.reached[beside]
@@ -41,7 +43,7 @@ def reached_spots(found: Exploration) -> Spots:
     )
     hang = field.level[places] - positions[:, 2]
     is_lip = (hang > 0.02) & (np.abs(field.nodes["slope"][places]).max(axis=1) < 0.2) & ~field.has(places, n.FIRM)
-    is_lip |= is_margin
+    is_lip |= is_margin | np.isin(places, at_a_brink) | (~graph.reached[places] & (hang > 0.002))
     order = np.lexsort((graph.kind[sources], is_lip, is_margin))
     middles = positions.copy()  # Heights are compared at each cell's middle, so that a slope counts once.
     middles[:, 2] += (field.nodes["slope"][places] * (CELL / 2 - positions[:, :2] % CELL)).sum(axis=1)

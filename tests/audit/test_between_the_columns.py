@@ -82,3 +82,12 @@ def test_a_wall_just_under_a_jumps_peak_is_cleared_from_behind_a_crates_lip():
     yard.parts = {"Floor": ground(-3, -3, 3, 4), "Walls": np.concatenate(walls)}
     yard.add("Crates", block((-1, 0, 0), (0, 1, 0.85 * jump)), block((0.5, 1.5, 0), (1.2, 2.2, 1.7 * jump)))
     assert "fall" in kinds(yard.audit())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_whole_tile_is_listed_at_the_brink_of_a_small_hole(seed):
+    yard = Yard(seed)
+    floor_around(yard, -0.45, 1.05, 0.45, 1.95)
+    whole = np.array([(*spot.position, 1) for spot in yard.audit().reached if spot.lip is None])
+    x, y, _, _ = np.linalg.solve(yard.matrix, whole.T)
+    assert np.maximum(abs(x), abs(y - 1.5)).min() > 0.45
