@@ -1,5 +1,6 @@
 """Every test runs on the real bpy, in a profile of its own."""
 
+import ctypes
 import os
 import shutil
 import sys
@@ -46,3 +47,10 @@ def pytest_unconfigure(config):
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(config.exit_status)
+
+
+@pytest.fixture(autouse=True)
+def flush_blenders_output():
+    """Blender prints through C's buffer, which would otherwise empty into a later test's captured output."""
+    yield
+    ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
