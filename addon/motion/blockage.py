@@ -29,6 +29,7 @@ class Blockage(NamedTuple):
     point: Vec3
     measured: float | None = None
     limit: float | None = None
+    span: tuple[Vec3, Vec3] | None = None  # The ends of a measured step or gap, or a line up a measured slope.
 
     @property
     def message(self) -> str:
@@ -81,7 +82,11 @@ class _Obstacle:
                 across = subtract(other.point, edge.point)
                 width = abs(dot(across, other.normal)) if other.on_face else hypot(across[0], across[1])
                 if needed / 2 < width < needed + 0.005:
-                    return self._found("gap_too_narrow", f"Gap {width:.2f} m, needs {needed:.2f} m", width, needed, hit)
+                    way = scaled(other.normal, -1.0) if other.on_face else across
+                    start = (edge.point[0], edge.point[1], state.position[2] + 0.75 * state.height)
+                    span = start, add_scaled(start, (way[0], way[1], 0.0), width / hypot(way[0], way[1]))
+                    reason = f"Gap {width:.2f} m, needs {needed:.2f} m"
+                    return Blockage("gap_too_narrow", reason, hit.triangle.body, hit.point, width, needed, span)
         return None
 
     def pinch(self) -> Blockage | None:
@@ -118,9 +123,8 @@ class _Obstacle:
         is_steep = hit.normal[2] < self._motor.ground.walkable and angle < _STEEPEST_SLOPE
         if hit.on_face and is_steep and not self._is_on_bevel():
             digits = 0 if angle - limit >= 1 else 1
-            return self._found(
-                "slope_too_steep", f"Slope {angle:.{digits}f}°, limit {limit:.{digits}f}°", angle, limit, hit
-            )
+            reason = f"Slope {angle:.{digits}f}°, limit {limit:.{digits}f}°"
+            return self._found("slope_too_steep", reason, angle, limit, hit, _uphill(hit.point, hit.normal))
         return None
 
     def step(self) -> Blockage | None:
@@ -137,12 +141,12 @@ class _Obstacle:
         is_on_ramp = nose is None and hit.on_face and hit.normal[2] >= ground.walkable  # Past its lip, and so higher.
         if rise > ground.limit and not is_on_ramp:
             digits = 2 if rise - limit >= 0.0095 else 3
-            return self._found(
-                "step_too_high", f"Step {rise:.{digits}f} m, limit {limit:.{digits}f} m", rise, limit, hit
-            )
+            reason, (x, y, _) = f"Step {rise:.{digits}f} m, limit {limit:.{digits}f} m", hit.point
+            return self._found("step_too_high", reason, rise, limit, hit, ((x, y, self._level), (x, y, height)))
         angle, limit = degrees(acos(min(1.0, normal[2]))), settings.max_stair_angle
         if angle > limit:
-            return self._found("slope_too_steep", f"Tread slope {angle:.0f}°, limit {limit:.0f}°", angle, limit, hit)
+            reason = f"Tread slope {angle:.0f}°, limit {limit:.0f}°"
+            return self._found("slope_too_steep", reason, angle, limit, hit, _uphill(tread.point, normal))
         if not hit.triangle.body.layers & settings.stair_detection_mask:
             return self._found("step_refused", "Step is not on a steppable layer", None, None, hit)
         if not ground.approaches(hit, self._wish):
@@ -178,5 +182,15 @@ class _Obstacle:
         return Blockage("ceiling_too_low", reason, ceiling.triangle.body, ceiling.point, room, needed)
 
     @staticmethod
-    def _found(kind: Kind, reason: str, measured: float | None, limit: float | None, hit: Contact) -> Blockage:
-        return Blockage(kind, reason, hit.triangle.body, hit.point, measured, limit)
+    def _found(
+        kind: Kind, reason: str, measured: float | None, limit: float | None, hit: Contact,
+        span: tuple[Vec3, Vec3] | None = None,
+    ) -> Blockage:  # fmt: skip
+        return Blockage(kind, reason, hit.triangle.body, hit.point, measured, limit, span)
+
+
+def _uphill(point: Vec3, normal: Vec3) -> tuple[Vec3, Vec3]:
+    """A line of one metre up a slope."""
+    x, y, z = normal
+    lean = max(hypot(x, y), 1e-9)
+    return point, add_scaled(point, (-x * z / lean, -y * z / lean, lean), 1.0)

@@ -3,6 +3,7 @@
 import pytest
 
 from footfall.addon.collision import Body, Mesh
+from footfall.addon.dimensions import dimension_of
 from footfall.addon.motion import Triggers
 from footfall.addon.settings import Settings
 from support.shapes import block, fence, hill, section, slab, staircase
@@ -37,6 +38,14 @@ CASES = [
 def test_the_reason_has_the_measure_the_limit_and_the_object(parts, reason):
     obstacles = [on_layers(1, part, "Stairs.003") for part in parts]
     assert Run([slab(), *obstacles], [forward(2)]).blockage.message == f"{reason}: Stairs.003"
+
+
+@pytest.mark.parametrize(("parts", "reason"), [case for case in CASES if "," in case[1]])
+def test_the_dimension_line_has_the_same_figures_and_lies_at_the_spot(parts, reason):
+    blockage = Run([slab(), *parts], [forward(2)]).blockage
+    dimension = dimension_of(blockage)
+    assert f" {dimension.label}, {dimension.limit_label}" in reason
+    assert dimension.start[:2] == pytest.approx(blockage.point[:2], abs=0.6)
 
 
 def test_a_step_met_at_a_glancing_angle_says_so():
