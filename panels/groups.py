@@ -13,7 +13,18 @@ from ..addon.motion.abilities.moveset import Moveset
 from ..addon.settings import Settings, specs_of
 from .rows import SubPanel, length_row, paragraph, setting_row
 
-_GROUPS = ("Body", "Camera", "Movement", "Stepping", "Objects", "Advanced", "Classic Walk", "Helicopter", "Menu")
+_GROUPS = (
+    "Body",
+    "Camera",
+    "Movement",
+    "Stepping",
+    "Abilities",
+    "Objects",
+    "Advanced",
+    "Classic Walk",
+    "Helicopter",
+    "Menu",
+)
 
 
 def draw_group(layout: UILayout, context: Context, group: str) -> None:

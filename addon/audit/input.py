@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Array
 from ..collision import Body, World
 from ..motion.simulation import Simulation
+from ..motion.volumes.pickups import DEFAULT_REACH, Pickup
 from ..motion.volumes.volume import Volume
 from ..settings import Settings
 from ..vectors import Vec3
@@ -26,6 +27,9 @@ class Goal(NamedTuple):
     name: str
     position: Vec3
     owner: tuple[str, ...] = ()  # Names the goal's own meshes: see `owns`.
+    reach: float = DEFAULT_REACH
+    is_exit: bool = False
+    needs: tuple[str, ...] = ()  # The keys that the player is meant to hold on arrival.
 
     def owns(self, body: Body) -> bool:
         """Whether a body is part of the goal, so that to touch it is to reach the goal.
@@ -34,6 +38,15 @@ class Goal(NamedTuple):
         One mesh of an instance is matched by its `Body.label`, such as "Chest in Room.001".
         """
         return body.owner in self.owner or body.label in self.owner
+
+    def pickup(self, world: World) -> Pickup:
+        return Pickup(self.position, self.reach, filter(self.owns, world.bodies) if self.owner else ())
+
+
+class Spawn(NamedTuple):
+    name: str
+    position: Vec3
+    heading: float = 0.0
 
 
 class IntendedBox(NamedTuple):
@@ -62,6 +75,12 @@ class AuditInput:
     scale: float | None = None  # Metres per unit of the level file, for the routes to carry.
     warnings: Sequence[str] = ()  # Sentences from reading the level, for the report to repeat.
     missing: Sequence[str] = ()  # The same about parts that could not be read, which make the verdict inconclusive.
+    spawn_name: str = "Spawn"
+    other_spawns: Sequence[Spawn] = ()
+
+    @property
+    def spawns(self) -> list[Spawn]:
+        return [Spawn(self.spawn_name, self.spawn), *self.other_spawns]
 
     def simulation(self) -> Simulation:
         return Simulation(self.world, self.settings, self.volumes)

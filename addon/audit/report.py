@@ -6,10 +6,12 @@ from functools import cached_property
 from math import dist, hypot, isnan
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 from ..arrays import Array
 from ..motion.route import Route
 from ..vectors import Vec3
-from .input import Goal
+from .input import Goal, Spawn
 from .lazy import finding_kinds
 
 Access = Literal["walk", "crouch", "jump", "one_way"]
@@ -30,6 +32,17 @@ class GoalResult(NamedTuple):
     route: Route | None
 
 
+class GoalTime(NamedTuple):
+    """A quick route from a spawn to a goal."""
+
+    spawn: str
+    goal: str
+    seconds: float
+    metres: float
+    route: Route
+    path: Sequence[Vec3]  # For drawing.
+
+
 class Spot(NamedTuple):
     """A place where the player stood."""
 
@@ -42,16 +55,22 @@ class Spot(NamedTuple):
 class Spots(Sequence[Spot]):
     """As arrays, since open ground has hundreds of thousands."""
 
-    def __init__(self, positions: Array, slopes: Array, access: Array, lips: Array) -> None:
-        """`access` holds indices of `ACCESS`, and `lips` the height of each lip, or NaN."""
+    def __init__(
+        self, positions: Array, slopes: Array, access: Array, lips: Array, seconds: Array | None = None
+    ) -> None:
+        """`access` holds indices of `ACCESS`, and `lips` the height of each lip, or NaN.
+
+        `seconds` is an estimate of the time from the first spawn, or NaN where there is none.
+        """
         self.positions, self.slopes, self.access, self.lips = positions, slopes, access, lips
+        self.seconds: Array = np.full(len(positions), np.nan, np.float32) if seconds is None else seconds
 
     def __len__(self) -> int:
         return len(self.positions)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return Spots(self.positions[index], self.slopes[index], self.access[index], self.lips[index])
+            return Spots(*(each[index] for each in (self.positions, self.slopes, self.access, self.lips, self.seconds)))
         index = range(len(self))[index]
         return next(iter(self[index : index + 1]))
 
@@ -121,6 +140,8 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     level_is_whole: bool = True
+    spawns: list[Spawn] = field(default_factory=list)
+    times: list[GoalTime] = field(default_factory=list)  # For each spawn, and each goal that is reached from it.
 
     @property
     def verdict(self) -> Verdict:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Generator
+from math import dist
 
 from ..vectors import Vec3, point_text
 from .cache import AuditCache, cache_key
@@ -15,7 +16,7 @@ from .explore.search import Doubts, Search
 from .input import AuditInput
 from .nearness import CELL
 from .proof import Prover
-from .report import Finding, GoalResult, Report
+from .report import Finding, GoalResult, GoalTime, Report
 from .spots import reached_spots, spots_so_far, walls
 
 _MOST_SEARCHES = 12
@@ -103,6 +104,11 @@ class Audit:
             if goal.name in found.goals.reached and not proof:
                 _note_failed_replay(report, f"goal {goal.name}")
             report.goals.append(GoalResult(goal, proof[0] if proof else None))
+            if proof:
+                route, path = proof
+                seconds, metres = route.ticks * found.bot.motor.dt, sum(map(dist, path, path[1:]))
+                report.times.append(GoalTime(found.input.spawn_name, goal.name, seconds, metres, route, path))
+        report.spawns = found.input.spawns
         report.warnings += [*found.input.missing, *found.input.warnings]
         report.level_is_whole = not found.input.missing
         if report.complete:

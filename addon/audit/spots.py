@@ -54,6 +54,7 @@ def reached_spots(found: Exploration) -> Spots:
         np.concatenate([field.nodes["slope"][places[kept]], open_slopes]),
         _access(found, np.concatenate([sources[kept], open_sources])),
         np.concatenate([np.where(is_lip, field.level[places], np.nan)[kept], np.full(len(open_sources), np.nan)]),
+        graph.cost[np.concatenate([sources[kept], open_sources])] / found.bot.speed(False, fast=True),
     )
 
 

@@ -7,7 +7,7 @@ was typed or imported is the same thing as one set in the panel, and exporters c
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from math import isfinite
 from types import GenericAlias
 from typing import Any, ClassVar, Generic, TypeVar
@@ -111,6 +111,37 @@ class Number(Mark[float]):
 
     def definition(self, update: Update) -> Any:
         return self._plain(props.FloatProperty, update)
+
+
+class Distance(Number):
+    allowed = "a number of metres from 0 to 100"
+
+    def parse(self, stored: Any) -> float:
+        if not 0 <= (number := float(stored)) <= 100:
+            raise ValueError
+        return number
+
+    def definition(self, update: Update) -> Any:
+        return self._plain(partial(props.FloatProperty, min=0, max=100), update)
+
+    def _store(self, holder: ID, value: float) -> None:
+        super()._store(holder, round(value, 6))  # Blender hands over a float32.
+
+
+class Text(Mark[str]):
+    allowed = "text"
+
+    def parse(self, stored: Any) -> str:
+        if isinstance(stored, bool) or not isinstance(stored, str | int | float):
+            raise TypeError
+        return stored.strip() if isinstance(stored, str) else f"{stored:g}"
+
+    def definition(self, update: Update) -> Any:
+        return self._plain(props.StringProperty, update)
+
+    def names(self, holder: ID) -> frozenset[str]:
+        """Split by commas. Letter case does not count."""
+        return frozenset(filter(None, (part.strip().casefold() for part in self.get(holder).split(","))))
 
 
 class Mask(Mark[int]):

@@ -6,11 +6,17 @@ from ..blender.level.level import Level
 from ..motion import Command, RouteStep, Triggers
 from ..motion.blockage import find_blockage
 from ..motion.character import Character
+from ..motion.events import Teleported
 from ..motion.modes import MODES
 from ..vectors import Vec3
 
 _MOST_LISTED = 5
-_RESPAWNS = {"fall": "Fell out of the level from", "kill": "Killed by {}, coming from", "crush": "Crushed by {} at"}
+_RESPAWNS = {
+    "fall": "Fell out of the level from",
+    "kill": "Killed by {}, coming from",
+    "crush": "Crushed by {} at",
+    "landing": "Fell too far onto {}, from",
+}
 
 
 class Summary:
@@ -29,7 +35,7 @@ class Summary:
         self._seconds += player.motor.dt
         if respawn := player.last.respawn:
             self._respawns.append(f"{_RESPAWNS[respawn.cause].format(respawn.by)} {_point(respawn.origin)}")
-        elif not step.teleport:
+        elif not (step.teleport or player.last.find(Teleported)):
             self._metres += dist(state.position, self._position or state.home)
         self._position, self._command = state.position, step.command
         self._entered.update((body.label, None) for body in self._triggers.holding(state, player.settings))

@@ -10,8 +10,8 @@ import numpy as np
 from ..arrays import Array
 from ..audit.compare import Region, Side
 from ..audit.fingerprint import Fingerprint
-from ..audit.input import Goal
-from ..audit.report import Finding, GoalResult, Report, Spots
+from ..audit.input import Goal, Spawn
+from ..audit.report import Finding, GoalResult, GoalTime, Report, Spots
 from ..audit.task import Result, Rival
 from ..motion.route import Route, RouteStep
 from ..motion.state import Command
@@ -35,7 +35,8 @@ def read_result(path: Path) -> Generator[None, None, Result | None]:
 def _packed(result: Result) -> Iterator[Array]:
     """Each finding and goal is an array of its own, so that the reader can pause between them."""
     report, sides = result.report, result.comparison or ()
-    apart = {"findings": len(report.findings), "goals": len(report.goals), "reached": None, "walls": None}
+    apart: dict[str, Any] = {"findings": len(report.findings), "goals": len(report.goals), "times": len(report.times)}
+    apart |= dict.fromkeys(("reached", "walls"))
     yield json_array([
         vars(result) | {"report": None, "comparison": None},
         {name: getattr(report, name) for name in Report.__dataclass_fields__} | apart,
@@ -47,6 +48,8 @@ def _packed(result: Result) -> Iterator[Array]:
         yield json_array(vars(finding) | {"route": vars(finding.route)})
     for goal, route in report.goals:
         yield json_array([goal, route and vars(route)])
+    for time in report.times:
+        yield json_array(time._asdict() | {"route": vars(time.route)})
     for side in sides:
         for region in side.regions:
             yield from _spot_arrays(region.spots)
@@ -69,6 +72,12 @@ def _unpacked(stack: list[Array]) -> Generator[None, None, Result]:
         goal, route = json_of(stack.pop())
         report.goals.append(GoalResult(Goal(*_tuples(goal)), route and _route(route)))
         yield
+    report.spawns, report.times = [Spawn(*_tuples(each)) for each in fields["spawns"]], []
+    for _ in range(fields["times"]):
+        content = json_of(stack.pop())
+        path = list(map(tuple, content.pop("path")))
+        report.times.append(GoalTime(route=_route(content.pop("route")), path=path, **content))
+        yield
     comparison = tuple(
         side._replace(regions=[Region(_tuples(at), area, _spots(stack)) for at, area, *_ in side.regions])
         for side in map(Side._make, sides)
@@ -79,11 +88,11 @@ def _unpacked(stack: list[Array]) -> Generator[None, None, Result]:
 
 
 def _spot_arrays(spots: Spots) -> tuple[Array, ...]:
-    return spots.positions, spots.slopes, spots.access, spots.lips
+    return spots.positions, spots.slopes, spots.access, spots.lips, spots.seconds
 
 
 def _spots(stack: list[Array]) -> Spots:
-    return Spots(*(stack.pop() for _ in range(4)))
+    return Spots(*(stack.pop() for _ in range(5)))
 
 
 def _route(content: dict[str, Any]) -> Route:

@@ -29,7 +29,7 @@ STEP_KEYS = {
     # The rest are the fields of `motion.Command`, which is not imported because the schema must work without bpy.
     "heading": _key("number", 0, -1e9, 1e9),
     "move": _key("vector", (0, 0), -1e6, 1e6),
-    **dict.fromkeys(("run", "crouch", "jump", "fly"), _key("switch", False)),
+    **dict.fromkeys(("run", "crouch", "jump", "fly", "dash"), _key("switch", False)),
     "pitch": _key("number", 0, -90, 90),
     "rise": _key("number", 0, -1, 1),
     "push": _key("vector", (0, 0), -1e4, 1e4, unit="m/s²"),

@@ -42,7 +42,8 @@ class Character:
 
     @property
     def motor(self) -> Motor:
-        return self.sim.motor
+        """Its world lacks the locks that the player has opened."""
+        return self.sim.for_player(self.state).motor
 
     @property
     def settings(self) -> Settings:
@@ -60,7 +61,7 @@ class Character:
         if sim.motor.trace:
             sim.motor.trace.clear()
         if route_step.teleport:
-            state = teleport(sim.motor, state, route_step.teleport)
+            state = teleport(self.motor, state, route_step.teleport)
         self.last = step(sim, state, route_step.command, moving)
         return self.last
 
@@ -75,7 +76,7 @@ class Character:
             self.last = Tick(spawn(self.motor, self._start))
 
     def _refit(self, sim: Simulation) -> None:
-        self.sim, self.last = sim, Tick(MODES[self.state.mode].refit(sim.motor, self.state))
+        self.sim, self.last = sim, Tick(MODES[self.state.mode].refit(sim.for_player(self.state).motor, self.state))
 
 
 def replay(sim: Simulation, route: Route) -> Iterator[Tick]:

@@ -9,7 +9,7 @@ from .state import PlayerState
 
 Event = object  # Any immutable value, so that an ability can declare its own.
 E = TypeVar("E")
-RespawnCause = Literal["fall", "kill", "crush"]
+RespawnCause = Literal["fall", "kill", "crush", "landing"]
 
 
 class Blocked(NamedTuple):
@@ -28,10 +28,30 @@ class Turned(NamedTuple):
     degrees: float  # By the platform underfoot.
 
 
+class Jumped(NamedTuple):
+    speed: float
+
+
+class Launched(NamedTuple):
+    pad: str
+
+
+class Teleported(NamedTuple):
+    volume: str
+
+
+class TookKey(NamedTuple):
+    key: str
+
+
+class Checkpointed(NamedTuple):
+    volume: str
+
+
 class Respawned(NamedTuple):
     cause: RespawnCause
     origin: Vec3  # Where the player last stood, or where they were crushed.
-    by: str = ""  # The kill volume or the moving body.
+    by: str = ""  # The kill volume, the moving body, or the floor of a fatal landing.
 
     @property
     def message(self) -> str:
@@ -40,6 +60,7 @@ class Respawned(NamedTuple):
             "fall": f"Fell out of the level from {x:.1f}, {y:.1f}, {z:.1f} m",
             "kill": f"Entered the kill volume {self.by}",
             "crush": f"Crushed by {self.by}",
+            "landing": f"Fell too far onto {self.by}",
         }[self.cause]
 
 

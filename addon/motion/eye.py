@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..settings import Settings
 from ..vectors import Vec3, to_world
-from .events import Tick
+from .events import Teleported, Tick
 from .state import PlayerState
 
 _SETTLED = 3.0  # Time constants in `step_smoothing`, after which 5% of a step is left.
@@ -25,7 +25,7 @@ class FirstPersonCamera:
     def advance(self, tick: Tick, settings: Settings, cut: bool = False) -> None:
         """`cut` is true when the player was put in their place, and did not travel there."""
         state = tick.state
-        if cut or tick.respawn:
+        if cut or tick.respawn or tick.find(Teleported):
             self._before = self._after = state
             self._lag_before = self._lag = 0.0
             return

@@ -11,7 +11,7 @@ Placement = tuple[float, float, float, float]  # An object's origin in the world
 
 
 class RouteStep(NamedTuple):
-    """One command, held for some ticks. The jump and all that follows the command happen on the first of them."""
+    """One command, held for some ticks. The jump, the dash and all after the command happen on the first of them."""
 
     ticks: int
     command: Command
@@ -22,7 +22,7 @@ class RouteStep(NamedTuple):
     def one_by_one(self) -> Iterator["RouteStep"]:
         if self.ticks:
             yield self._replace(ticks=1)
-        held = RouteStep(1, self.command._replace(jump=False))
+        held = RouteStep(1, self.command.held)
         for _ in range(self.ticks - 1):
             yield held
 
@@ -43,7 +43,7 @@ class Route:
     def record(self, step: RouteStep) -> None:
         """Adds a step, or lengthens the last one if this only carries it on."""
         last = self.steps[-1] if self.steps else None
-        if last and step == RouteStep(step.ticks, last.command._replace(jump=False)):
+        if last and step == RouteStep(step.ticks, last.command.held):
             self.steps[-1] = last._replace(ticks=last.ticks + step.ticks)
         else:
             self.steps.append(step)

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import hypot
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from ..vectors import ZERO, Vec2, Vec3, make
+from ..vectors import ZERO, Vec2, Vec3, make, to_world
 from .motor.ground import Footing
 
 T = TypeVar("T")
@@ -18,11 +19,28 @@ class Command(NamedTuple):
     jump: bool = False
     pitch: float = 0.0
     fly: bool = False  # Through walls, with no gravity.
-    rise: float = 0.0  # Straight up or down, while flying. The helicopter's lift.
+    rise: float = 0.0  # Straight up or down, while flying or swimming. The helicopter's lift.
     push: Vec2 = (0.0, 0.0)  # An outside acceleration along X and Y, such as a gale's.
     mode: str = "walk"  # Or "classic" or "helicopter".
     turn: float = 0.0  # How hard the helicopter turns to the right, from -1 to 1.
     wind: Vec2 = (0.0, 0.0)  # The air's velocity along X and Y, which the helicopter feels.
+    dash: bool = False  # Newly pressed, as `jump` is.
+
+    @property
+    def wish(self) -> Vec2:
+        """The input in world space, no longer than 1."""
+        right, forward = self.move
+        if not (right or forward):
+            return 0.0, 0.0
+        length = hypot(right, forward)
+        if length > 1.0:
+            return to_world(right / length, forward / length, self.heading)
+        return to_world(right, forward, self.heading)
+
+    @property
+    def held(self) -> "Command":
+        """The same input a tick later, with nothing newly pressed."""
+        return self._replace(jump=False, dash=False)
 
 
 class PlayerState(NamedTuple):

@@ -10,6 +10,8 @@ from .state import Command, PlayerState
 
 def step(sim: Simulation, state: PlayerState, command: Command, moving: MovingBodies | None = None) -> Tick:
     """One fixed tick. `moving` holds the level's moving bodies as they are at its end."""
+    if sim.locks:
+        sim, moving = _unlocked(sim, state, moving)
     motor, mode, velocity = sim.motor, MODES[state.mode], state.velocity
     events: list[Event] = []
     if moving and not mode.on_foot:
@@ -33,6 +35,18 @@ def step(sim: Simulation, state: PlayerState, command: Command, moving: MovingBo
     state = mode.move(sim, state, command, events)
     for volume in volumes:
         state = volume.after_move(motor, before, state, events)
+    for after_move in sim.after_move_hooks:
+        state = after_move(motor, before, state, events)
     if moving:
         state = push_blocker(motor, Tick(state, events), command, velocity, moving)
     return make(Tick, (state, events))
+
+
+def _unlocked(
+    sim: Simulation, state: PlayerState, moving: MovingBodies | None
+) -> tuple[Simulation, MovingBodies | None]:
+    own = sim.for_player(state)
+    if moving and own is not sim:
+        sim.motor.world.pose(moving.bodies)  # For those who look at the whole level.
+        moving = moving._replace(bodies=[body for body in moving.bodies if body.label not in own.opened])
+    return own, moving

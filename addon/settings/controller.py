@@ -17,6 +17,7 @@ BODY = Group("Body")
 CAMERA = Group("Camera")
 MOVEMENT = Group("Movement")
 STEPPING = Group("Stepping")
+ABILITIES = Group("Abilities")
 OBJECTS = Group("Objects")
 ADVANCED = Group("Advanced")
 
@@ -38,7 +39,9 @@ class _ControllerSettings:
     jump_key: str = INPUT.key("SPACE", "Jump", "Key that jumps, and that rises while flying")
     crouch_key: str = INPUT.key(
         "LEFT_CTRL", "Crouch", "Key that crouches, and that sinks while flying. C does too, unless it has another job")
-    respawn_key: str = INPUT.key("R", "Respawn", "Key that returns the player to where the walk began")
+    dash_key: str = INPUT.key("X", "Dash", "Key that dashes, if the player has a dash distance")
+    respawn_key: str = INPUT.key("R", "Respawn", "Key that returns the player to the spawn or the last checkpoint")
+    next_spawn_key: str = INPUT.key("N", "Next Spawn", "Key that moves the player to the level's next spawn")
     teleport_key: str = INPUT.key("T", "Teleport", "Key that moves the player to the surface under the crosshair")
     fly_key: str = INPUT.key("F", "Fly", "Key that turns flying through walls on and off")
     select_key: str = INPUT.key(
@@ -63,6 +66,7 @@ class _ControllerSettings:
     run_button: str = GAMEPAD.choice("right_shoulder", PAD_BUTTONS, "Run", "The button that runs")
     jump_button: str = GAMEPAD.choice("a", PAD_BUTTONS, "Jump", "The button that jumps")
     crouch_button: str = GAMEPAD.choice("left_shoulder", PAD_BUTTONS, "Crouch", "The button that crouches")
+    dash_button: str = GAMEPAD.choice("x", PAD_BUTTONS, "Dash", "The button that dashes")
     menu_button: str = GAMEPAD.choice("start", PAD_BUTTONS, "Menu", "The button that opens and closes the menu")
     swap_button: str = GAMEPAD.choice("y", PAD_BUTTONS, "Helicopter", "The button that gets into and out of it")
 
@@ -149,6 +153,27 @@ class _ControllerSettings:
     stair_detection_mask: int = STEPPING.mask(
         1, "Steppable Layers", "The layers that can be stepped on, so a simple proxy can stand in for ornate stairs",
         needs="use_auto_stepping")
+
+    air_jumps: int = ABILITIES.integer(
+        0, "", 0, 10, "Air Jumps", "Further jumps before landing. One makes a double jump", needs="use_jump")
+    air_jump_power: float = ABILITIES.number(
+        6, "m/s", 0, 200, "Air Jump Speed", "Upward speed at the start of each air jump", needs="use_jump")
+    coyote_time: float = ABILITIES.number(
+        0, "s", 0, 1, "Coyote Time", "A jump still counts this long after leaving an edge", needs="use_jump")
+    jump_buffer_time: float = ABILITIES.number(
+        0, "s", 0, 1, "Jump Buffer", "A jump that is pressed this long before landing still counts", needs="use_jump")
+    mantle_height: float = ABILITIES.number(
+        0, "m", 0, 10, "Mantle Height", "In the air, the player pulls up onto a ledge this far above the feet")
+    dash_distance: float = ABILITIES.number(
+        0, "m", 0, 50, "Dash Distance", "Length of a level burst along the input, once for each time in the air")
+    dash_time: float = ABILITIES.number(0.2, "s", 0, 5, "Dash Time", "How long a dash lasts")
+    dash_cooldown: float = ABILITIES.number(1, "s", 0, 60, "Dash Cooldown", "From the end of one dash to the next")
+    max_fall_height: float = ABILITIES.number(
+        0, "m", 0, 1000, "Fatal Fall", "A longer drop, from its highest point, respawns the player. At zero, none does")
+    swim_speed: float = ABILITIES.number(2, "m/s", 0, 100, "Swim Speed", "Speed in a water volume")
+    water_exit_height: float = ABILITIES.number(
+        0.5, "m", 0, 10, "Bank Height", "A swimmer climbs out on a bank up to this far over the surface")
+    climb_speed: float = ABILITIES.number(2, "m/s", 0, 100, "Climb Speed", "Speed in a ladder volume")
 
     play_animation: bool = OBJECTS.switch(
         False, "Play Animation", "Play the scene during a walk, so that platforms, lifts, doors and rigid bodies move")

@@ -51,8 +51,10 @@ class Group:
     ) -> float:
         return self._declare("number", float(default), label, description, unit=unit, low=low, high=high, needs=needs)
 
-    def integer(self, default: int, unit: Unit, low: int, high: int, label: str, description: str) -> int:
-        return self._declare("integer", default, label, description, unit=unit, low=low, high=high)
+    def integer(
+        self, default: int, unit: Unit, low: int, high: int, label: str, description: str, needs: str = ""
+    ) -> int:
+        return self._declare("integer", default, label, description, unit=unit, low=low, high=high, needs=needs)
 
     def vector(self, default: T, unit: Unit, low: float, high: float, label: str, description: str) -> T:
         return self._declare("vector", default, label, description, unit=unit, low=low, high=high)

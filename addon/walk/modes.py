@@ -151,6 +151,7 @@ class HelicopterUI(ModeUI):
 MODE_UIS: dict[str, type[ModeUI]] = {
     "walk": ModeUI,
     "link": ModeUI,
+    **dict.fromkeys(("swim", "climb", "pull_up", "dash"), ModeUI),
     "fly": FlyUI,
     "classic": ClassicUI,
     "helicopter": HelicopterUI,

@@ -17,12 +17,14 @@ def read_audit_input(
     scene: Scene, level: Level, settings: Settings, spawn: Vec3 | None = None, goals: Sequence[Goal] = ()
 ) -> AuditInput:
     """`spawn` replaces the level's, and `goals` add to the level's or replace those of the same name."""
+    spawns = level.spawns if spawn is None else []
+    for each in spawns:
+        if not all(abs(part) < 1e7 for part in each.position):
+            raise InputError(f'The spawn marker "{each.name}" has a broken transform')
     if spawn is None:
         if not level.spawns:
             raise InputError("The audit starts at a spawn marker, and this scene has none")
-        name, spawn, _ = level.spawns[0]
-        if not all(abs(part) < 1e7 for part in spawn):
-            raise InputError(f'The spawn marker "{name}" has a broken transform')
+        spawn = spawns[0].position
     for goal in level.goals:
         if not all(abs(part) < FARTHEST for part in goal.position):
             raise InputError(f'The goal "{goal.name}" has a broken transform')
@@ -30,5 +32,6 @@ def read_audit_input(
     budget = Budget(audit_settings(scene).budget)
     return AuditInput(
         level.world, settings, spawn, goals, level.volumes, level.intended, budget, level.scale,
-        warnings=level.warnings, missing=level.missing,
+        warnings=level.warnings, missing=level.missing, spawn_name=spawns[0].name if spawns else "Spawn",
+        other_spawns=spawns[1:],
     )  # fmt: skip

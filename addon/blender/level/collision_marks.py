@@ -28,7 +28,7 @@ LAYERS = Mask(
     0,
 )
 MARKS: dict[type, tuple[Mark[Any], ...]] = {
-    Object: (COLLISION, LAYERS, *(mark for marker in MARKERS for mark in marker.marks)),
+    Object: (COLLISION, LAYERS, *dict.fromkeys(mark for marker in MARKERS for mark in marker.marks)),
     Collection: (COLLISION, LAYERS),
     Material: (MATERIAL_COLLISION, LAYERS),
 }

@@ -1,18 +1,11 @@
 """A scene as the game would see it."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ...audit.input import Goal, IntendedBox
+from ...audit.input import Spawn as Spawn
 from ...collision import Body, World
 from ...motion.volumes.volume import Volume
-from ...vectors import Vec3
-
-
-class Spawn(NamedTuple):
-    name: str
-    position: Vec3
-    heading: float
 
 
 @dataclass(frozen=True)

@@ -3,18 +3,27 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache
+from itertools import product
 
 import bpy
+import numpy as np
 from bpy.types import ID, Collection, Object, Scene
 
+from ...collision import Body, Mesh
 from ..markers import MARKERS
-from ..markers.marker import Found
-from ..markers.placed import Placed
+from ..markers.keys import key_names
+from ..markers.marker import BOX_FACES, Found
+from ..markers.placed import SIZE, Placed
 from ..marks import describe, stored_names
 from .collision_marks import marks_of
 from .level import Level
 from .reading import Reading
 from .rules import Rules, instanced_by
+
+_CUBE = Mesh(
+    np.array(list(product((-1.0, 1.0), repeat=3))),
+    np.array([triangle for a, b, c, d in BOX_FACES for triangle in ((a, b, c), (a, c, d))]),
+)
 
 
 def read_markers(level: Level, scene: Scene, reading: Reading) -> None:
@@ -23,13 +32,38 @@ def read_markers(level: Level, scene: Scene, reading: Reading) -> None:
     collections = (*scene.collection.children_recursive, *reading.rules.instanced_collections)
     for holder in dict.fromkeys((*(each.source for each in placed), *sorted(collections, key=str), *materials)):
         level.warnings.extend(mark_warnings(holder))
+    boxes = _box_bodies(placed, reading.rules)
+
+    def own_bodies(each: Placed) -> list[Body]:
+        return [boxes[each]] if each in boxes else reading.own_bodies(each.source, each.owner)
+
     for marker in MARKERS:
         checked = [(each, marker.warning(each)) for each in placed if marker.is_on(each.source)]
         level.warnings.extend(warning for _, warning in checked if warning)
         sound = [each for each, warning in checked if not warning]
+        if marker.mode:  # The mode may be a collection's, so an object with only a target is one of them too.
+            sound = [
+                each for each in placed if reading.rules.collider(each.source, each.owner).volume == marker.mode[0]
+            ]
         bodies = reading.volume_bodies(marker.mode[0]) if marker.mode else []
+        bodies += [boxes[each] for each in sound if marker.mode and each in boxes]
         if bodies if marker.mode else sound:
-            marker.read(level, Found(sound, bodies, lambda each: reading.own_bodies(each.source, each.owner)))
+            marker.read(level, Found(sound, bodies, own_bodies))
+    there = key_names(level)
+    for goal in level.goals:
+        if missing := sorted(set(goal.needs) - there):
+            level.warnings.append(f'The goal "{goal.name}" needs the key "{missing[0]}", which no object is')
+
+
+def _box_bodies(placed: list[Placed], rules: Rules) -> dict[Placed, Body]:
+    """The cube empties that are volumes."""
+    found = {}
+    for each in placed:
+        source, collider = each.source, rules.collider(each.source, each.owner)
+        is_cube = source.type == "EMPTY" and (source.empty_display_type == "CUBE" or SIZE.get(source))
+        if is_cube and collider.volume and not (collider.skipped or instanced_by(source) or each.is_broken):
+            found[each] = Body(source.name, _CUBE, each.box, collider.layers, each.owner.name)
+    return found
 
 
 def mark_warnings(holder: ID) -> Iterator[str]:

@@ -1,17 +1,33 @@
-"""Goals: places that the audit must be able to reach."""
+"""Goals: places that the audit must be able to reach. An exit is one that ends the level."""
 
 from ...audit.input import Goal
+from ...motion.volumes.pickups import DEFAULT_REACH
 from ..level.level import Level
-from ..marks import Switch
+from ..marks import Distance, Switch, Text
 from .marker import Found, Marker
+
+GOAL = Switch("footfall_goal", "Goal", "The audit reports an error unless the player gets here", False)
+EXIT = Switch("footfall_exit", "Exit", "A goal that ends the level. It must stay within reach from everywhere", False)
+REACH = Distance("footfall_reach", "Reach", "How near the capsule must come, in metres", DEFAULT_REACH)
+NEEDS = Text("footfall_needs", "Needs Keys", "The keys that the player is meant to hold here, split by commas", "")
 
 
 class GoalMarker(Marker):
-    marks = (Switch("footfall_goal", "Goal", "The audit reports an error unless the player gets here", False),)
+    marks = (GOAL, REACH, NEEDS)
     entries = (("GOAL", "Goal", "A place that the player must be able to get to"),)
     shape = "SPHERE", 0.3
 
     def read(self, level: Level, found: Found) -> None:
         for each in found.objects:
-            names = {body.label if each.instancer else body.owner for body in found.own_bodies(each)}
-            level.goals.append(Goal(each.name, each.position, tuple(sorted(names))))
+            source = each.source
+            if not (EXIT.get(source) and self.marks[0] is GOAL):  # One that is both is read as an exit.
+                names = {body.label if each.instancer else body.owner for body in found.own_bodies(each)}
+                needs = tuple(sorted(NEEDS.names(source)))
+                level.goals.append(
+                    Goal(each.name, each.position, tuple(sorted(names)), REACH.get(source), EXIT.get(source), needs)
+                )
+
+
+class ExitMarker(GoalMarker):
+    marks = (EXIT, REACH, NEEDS)
+    entries = (("EXIT", "Exit", "A goal that ends the level"),)

@@ -17,7 +17,7 @@ from ..units import metres_per_unit
 from .placed import Placed
 
 _MODE = "footfall_collision"  # That mark is declared later, since its choices come from the markers.
-_BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
+BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
 
 
 class Site(NamedTuple):
@@ -34,7 +34,7 @@ class Site(NamedTuple):
 
     def add_box(self, name: str) -> Object:
         mesh, sides = bpy.data.meshes.new(name), [side / metres_per_unit(self.scene) for side in (-1, 1)]
-        mesh.from_pydata([(x, y, z) for x in sides for y in sides for z in sides], [], _BOX_FACES)
+        mesh.from_pydata([(x, y, z) for x in sides for y in sides for z in sides], [], BOX_FACES)
         added = self._add(name, mesh)
         added.display_type, added.hide_render = "WIRE", True
         return added

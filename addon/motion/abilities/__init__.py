@@ -2,12 +2,20 @@
 
 from ...errors import InputError
 from .ability import Ability
+from .air_jump import AirJump
 from .crouch import Crouch
+from .dash import Dash
+from .fall_damage import FallDamage
 from .jump import Jump
+from .jump_grace import CoyoteTime, JumpBuffer
+from .mantle import Mantle
 from .run import Run
 
-# They act in this order: crouching overrides the running speed, and decides the power of a jump.
-ABILITIES: list[Ability] = [Run(), Crouch(), Jump()]
+# They act in this order: crouching overrides the running speed, and decides the power of a jump. A press of
+# the jump key goes to the first that can use it.
+ABILITIES: list[Ability] = [
+    Run(), Crouch(), Jump(), CoyoteTime(), AirJump(), JumpBuffer(), Mantle(), Dash(), FallDamage(),
+]  # fmt: skip
 
 
 def register_ability(ability: Ability) -> None:

@@ -1,6 +1,7 @@
 """How an ability is declared. The walk, the audit, the gym and the spawn's arcs all read this one declaration."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..events import Event, Tick
 from ..motor.motor import Motor
 from ..state import Command, PlayerState
 
-Role = Literal["walk", "sprint", "duck", "take_off", "in_air"]
+Role = Literal["walk", "sprint", "duck", "take_off", "in_air", "passive"]
 
 
 class Reach(NamedTuple):
@@ -27,6 +28,8 @@ class Reach(NamedTuple):
     extra_height: float = 0.0  # These three are gained in the air, beyond what the launch gives.
     extra_time: float = 0.0
     extra_distance: float = 0.0
+    late_take_off: float = 0.0  # Seconds past an edge. What that gains is part of `extra_distance`.
+    safe_drop: float = inf
 
     @property
     def height(self) -> float:
@@ -62,10 +65,14 @@ class Manoeuvre(NamedTuple):
     """How a bot uses an ability: `control` edits the command that it is about to give, knowing the last tick.
 
     An "in_air" manoeuvre is asked on every tick of a leap, and the audit tries its leaps with and without each.
+    A "passive" one is never asked: it says that the ability needs no input of its own.
     """
 
     role: Role
     control: Callable[[Command, Tick], Command]
+
+
+PASSIVE = (Manoeuvre("passive", lambda command, _: command),)
 
 
 class Obstacle(NamedTuple):
@@ -86,6 +93,10 @@ class Ability:
 
     def update(self, motor: Motor, state: PlayerState, command: Command, events: list[Event]) -> PlayerState:
         """Runs before the move. To leave the ground, set `velocity` and clear `footing`."""
+        return state
+
+    def after_move(self, motor: Motor, before: PlayerState, state: PlayerState, events: list[Event]) -> PlayerState:
+        """Runs last, in every mode."""
         return state
 
     def speed(self, settings: Settings, state: PlayerState, command: Command, speed: float) -> float:

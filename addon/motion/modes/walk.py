@@ -2,7 +2,7 @@
 
 from math import exp, hypot
 
-from ...vectors import ZERO, Vec2, Vec3, make, to_world
+from ...vectors import ZERO, Vec2, Vec3, make
 from ..events import Blocked, Event, HitCeiling, Respawned, Stepped
 from ..motor.ground import TOUCHING
 from ..motor.motor import Motor
@@ -31,7 +31,7 @@ class Walk(Mode):
         speed = settings.walk_speed
         for modify in sim.speed_hooks:
             speed = modify(settings, state, command, speed)
-        wish = wish_direction(command)
+        wish = command.wish
         if state.footing is None:
             return _move_in_air(motor, state, wish, max(speed, state.takeoff_speed), command.push, drift, events)
 
@@ -52,19 +52,6 @@ class Walk(Mode):
         if motor.capsule.contacts(state.position, height, -TOUCHING / 8):
             return teleport(motor, state, state.position)
         return state._replace(height=height)
-
-
-def wish_direction(command: Command) -> Vec2:
-    """The input in world space, no longer than 1."""
-    right, forward = command.move
-    if not (right or forward):
-        return _STILL
-    length = hypot(right, forward)
-    return (
-        to_world(right / length, forward / length, command.heading)
-        if length > 1.0
-        else to_world(right, forward, command.heading)
-    )
 
 
 def _move_in_air(
