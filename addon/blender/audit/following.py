@@ -15,6 +15,7 @@ from bpy.app import handlers
 from bpy.types import Context, WindowManager
 
 from ...audit.fingerprint import Digests, Fingerprint, player_digest
+from ...collision import World
 from ...errors import InputError
 from ...formats.audit_result import read_result
 from ..gpu.space import redraw_viewports
@@ -104,8 +105,16 @@ def _bring_back() -> Steps:
     scene_id = runtime[_Following].scene_id = scene.session_uid
     store, audits, last = store_of(scene), runtime[Audits], runtime[Audits].last
     result = None if last_audit(scene) else (yield from read_result(store.result_path))
-    if result and audits.last is last and not audits.running:
-        yield from publish(SceneAudit(result, scene_id, store))
+    if result is None:
+        return
+    while _is_busy():
+        yield _POLL_SECONDS
+    if audits.last is last and not audits.running and bpy.context.scene.session_uid == scene_id:
+        world = World(())
+        with suppress(InputError):
+            world = current_level(bpy.context.scene, bpy.context.view_layer).world
+        yield None
+        yield from publish(SceneAudit(result, scene_id, store, world))
 
 
 def _state() -> tuple[object, ...]:

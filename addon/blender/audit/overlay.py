@@ -6,18 +6,18 @@ import bpy
 import numpy as np
 from bpy.types import Context
 from bpy_extras.view3d_utils import location_3d_to_region_2d
-from gpu.types import GPUBatch
 from gpu_extras.batch import batch_for_shader
 from mathutils import Vector
 
-from ...audit.floor_tiles import LIFT
-from ...audit.report import ACCESS, COMPARED_COLOURS, Finding
+from ...audit.colouring import by_access
+from ...audit.report import Finding
 from ..accessors import viewport_of
 from ..gpu.canvas import BACKDROP, Canvas
-from ..gpu.space import Colour, fill_shader, in_metres, line_shader, redraw_viewports
+from ..gpu.space import Colour, in_metres, line_shader, redraw_viewports
 from ..registration import registration
 from ..runtime import runtime
 from ..walk.session import running_session
+from .floor_paint import LIFT, Paint, upload
 from .properties import panel_state
 from .results import SceneAudit, chosen_finding, last_audit
 from .timing import Steps, run_slice, start_timer
@@ -28,12 +28,12 @@ _INTENDED: Colour = (0.65, 0.67, 0.7, 1.0)
 
 
 class _Floor:
-    """The last one stays on show while the next is sent to the GPU, which for a large one takes several redraws."""
+    """The last paint stays on show while the next is sent to the GPU, which for a large one takes several redraws."""
 
-    def __init__(self) -> None:
-        self.audit: SceneAudit | None = None  # The one that `batches` are of.
-        self.batches: list[tuple[str, GPUBatch]] = []  # Each with its colour.
-        self.building: Steps | None = None
+    paint: Paint | None = None
+    audit: SceneAudit | None = None  # The one that `paint` is of.
+    key: object = None
+    building: Steps | None = None
 
 
 def _shown(context: Context) -> SceneAudit | None:
@@ -41,11 +41,17 @@ def _shown(context: Context) -> SceneAudit | None:
     return last_audit(context.scene) if overlays_on and panel_state(context).footfall_audit_overlay != "NONE" else None
 
 
-def _legend(context: Context, audit: SceneAudit) -> list[tuple[str, str]]:
-    comparison = audit.comparison
-    if comparison and panel_state(context).footfall_audit_overlay == "COMPARISON":
-        return [(f"Only {side.name}", colour) for side, colour in zip(comparison, COMPARED_COLOURS, strict=True)]
-    return list(ACCESS.values())
+def _draw_floor(context: Context, audit: SceneAudit) -> None:
+    floor, key = runtime[_Floor], panel_state(context).footfall_audit_overlay
+    if (floor.audit, floor.key) != (audit, key):
+        floor.building = floor.building or _build(floor, audit, key)
+        if run_slice(floor.building) is None:
+            floor.building = None
+        if (floor.audit, floor.key) != (audit, key):
+            start_timer(redraw_viewports)
+    if floor.paint and floor.audit and floor.audit.scene_id == audit.scene_id:
+        with in_metres(floor.audit.scale):
+            floor.paint.draw()
 
 
 def _draw_scene() -> None:
@@ -53,19 +59,7 @@ def _draw_scene() -> None:
     audit = _shown(context)
     if audit is None:
         return
-    floor = runtime[_Floor]
-    if floor.audit is not audit:
-        floor.building = floor.building or _build(floor, audit)
-        if run_slice(floor.building) is None:
-            floor.building = None
-        if floor.audit is not audit:
-            start_timer(redraw_viewports)
-    if floor.audit and floor.audit.scene_id == audit.scene_id:
-        shown = {colour for _, colour in _legend(context, audit)}
-        with in_metres(floor.audit.scale):
-            for colour, batch in floor.batches:
-                if colour in shown:
-                    batch.draw(fill_shader(_rgba(colour, 0.7)))
+    _draw_floor(context, audit)
     if (finding := chosen_finding(context)) and not running_session():
         with in_metres(audit.scale, see_through=True):
             crosses = np.array([(-1, -1, 0), (1, 1, 0), (-1, 1, 0), (1, -1, 0)]) * 0.12
@@ -95,7 +89,7 @@ def _draw_labels() -> None:
             canvas.rectangle(x, y, width, 18, _colour_of(finding))
             canvas.text(x + 5, y + 5, str(number), 12, (0.0, 0.0, 0.0, 1.0))
     x = canvas.left + 12
-    for name, colour in _legend(context, audit):
+    for name, colour in paint.colouring.keys if (paint := runtime[_Floor].paint) else ():
         width = canvas.text_width(name, 12) + 34
         canvas.rectangle(x, 12, width, 24, BACKDROP)
         canvas.rectangle(x + 8, 18, 12, 12, _rgba(colour, 1.0))
@@ -103,13 +97,12 @@ def _draw_labels() -> None:
         x += width
 
 
-def _build(floor: _Floor, audit: SceneAudit) -> Steps:
-    batches = []
-    for colour, corners in audit.floor:
-        content: Any = {"pos": corners}
-        batches.append((colour, batch_for_shader(fill_shader(_WHITE), "TRIS", content)))
-        yield None
-    floor.audit, floor.batches = audit, batches
+def _build(floor: _Floor, audit: SceneAudit, key: str) -> Steps:
+    tiles, colouring = audit.floor, by_access(audit.report.reached)
+    if key == "COMPARISON" and audit.compared:
+        tiles, colouring = audit.compared
+    floor.paint = yield from upload(tiles, colouring)
+    floor.audit, floor.key = audit, key
 
 
 def _colour_of(finding: Finding) -> Colour:

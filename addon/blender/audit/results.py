@@ -9,13 +9,14 @@ import bpy
 from bpy.app import handlers
 from bpy.types import Context, Scene
 
-from ...arrays import Array
 from ...audit.changes import Changes, changes_since
+from ...audit.colouring import Colouring, by_player
 from ...audit.fingerprint import Fingerprint
-from ...audit.floor_tiles import floor_triangles
+from ...audit.floor_tiles import FloorFaces, FloorTile, floor_tiles
 from ...audit.lazy import finding_kinds
 from ...audit.report import Finding
 from ...audit.task import Progress, Result, Rival
+from ...collision import World
 from ...worker.store import Store
 from ..gpu.space import redraw_viewports
 from ..registration import registration
@@ -25,11 +26,14 @@ from .properties import panel_state
 
 
 class SceneAudit:
-    def __init__(self, result: Result, scene_id: int, store: Store) -> None:
+    def __init__(self, result: Result, scene_id: int, store: Store, world: World) -> None:
+        """`world` is the level that the result is drawn on."""
         self.result, self.scene_id, self.store = result, scene_id, store
         self.report, self.comparison, self.scale = result.report, result.comparison, result.scale
         self.level_changed = self.settings_changed = False
-        self.floor: list[tuple[str, Array]] = []  # Triangles for the overlay, each lot with its colour.
+        self.faces = FloorFaces(world)
+        self.floor: list[FloorTile] = []
+        self.compared: tuple[list[FloorTile], Colouring] | None = None
         self.changes = Changes()
         # The findings and changes of the last audit that ran to its end, to compare the next one with.
         self.settled: tuple[Sequence[Finding], Changes] | None = None
@@ -91,9 +95,10 @@ def publish(audit: SceneAudit) -> Generator[None, None, None]:
         audit.changes = yield from changes_since(*audit.settled, audit.report)
     if not audit.result.is_cut_short:
         audit.settled = audit.report.findings, audit.changes
-    for piece in () if bpy.app.background else floor_triangles(audit.report.reached, audit.comparison):
-        audit.floor.append(piece)
-        yield
+    if last and last.faces.world is audit.faces.world:
+        audit.faces = last.faces
+    if not bpy.app.background:
+        yield from _lay_floor(audit)
     for scene in [each for each in bpy.data.scenes if each.session_uid == audit.scene_id]:
         yield from marking(scene, audit.report, audit.scale)
     if last and last.result.fingerprint == audit.result.fingerprint:
@@ -112,6 +117,13 @@ def publish(audit: SceneAudit) -> Generator[None, None, None]:
     elif not audit.comparison and manager.footfall_audit_overlay == "COMPARISON":
         manager.footfall_audit_overlay = "ACCESS"
     redraw_viewports()
+
+
+def _lay_floor(audit: SceneAudit) -> Generator[None, None, None]:
+    audit.floor = yield from floor_tiles(audit.report.reached, audit.faces)
+    if audit.comparison:
+        spots, colouring = by_player(audit.comparison)
+        audit.compared = (yield from floor_tiles(spots, audit.faces)), colouring
 
 
 def _same_finding(earlier: Sequence[Finding], index: int, findings: Sequence[Finding]) -> int:

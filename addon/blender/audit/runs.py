@@ -55,7 +55,7 @@ def audit_now(context: Context, rival: Rival | None = None, go_on: bool = False)
     store = store_of(scene)._replace(folder=None) if bpy.app.background else store_of(scene)
     request = Request(audit_input, fingerprint, properties_of(scene).preset_name, rival)
     (result,) = (each for each in runtime[Workers].local.audit(request, store) if isinstance(each, Result))
-    finish(publish(audit := SceneAudit(result, scene.session_uid, store)))
+    finish(publish(audit := SceneAudit(result, scene.session_uid, store, audit_input.world)))
     audit.compare_with(fingerprint)
     runtime[Audits].trouble = None
     return audit
@@ -154,7 +154,7 @@ def _follow(running: Running, worker: BackgroundWorker | LocalWorker, request: R
                 running.progress = event
                 _redraw_sidebars()
             elif isinstance(event, Result) and not request.is_behind(event) and (yield from _is_news(running, event)):
-                yield from publish(SceneAudit(event, running.scene_id, store))
+                yield from publish(SceneAudit(event, running.scene_id, store, request.audit_input.world))
                 if event.is_final:
                     follow_the_file()
             yield event if isinstance(event, float) else None
