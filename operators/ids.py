@@ -1,6 +1,8 @@
 """Operator ids. Users' scripts and key maps rely on them."""
 
 WALK = "footfall.walk"
+JUMP_CHECK = "footfall.jump_check"
+COVER_WITH_RAMP = "footfall.cover_with_ramp"
 GRAB_CURSOR = "footfall.grab_cursor"
 PRESET_EXPORT = "footfall.preset_export"
 PRESET_IMPORT = "footfall.preset_import"

@@ -16,6 +16,7 @@ from ..addon.motion.route import Route
 from ..addon.walk.walk import Start
 from . import ids
 from .grab import FOOTFALL_OT_grab_cursor, grab_cursor
+from .ramp import FOOTFALL_OT_cover_with_ramp
 from .reporting import Reporting, Result
 
 
@@ -97,4 +98,4 @@ class FOOTFALL_OT_walk(WalkShell, Operator):
         return properties_of(context.scene).start if self.start == "SCENE" else self.start
 
 
-CLASSES = (FOOTFALL_OT_walk, FOOTFALL_OT_grab_cursor)
+CLASSES = (FOOTFALL_OT_walk, FOOTFALL_OT_grab_cursor, FOOTFALL_OT_cover_with_ramp)

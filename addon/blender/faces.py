@@ -16,7 +16,7 @@ from ..collision import Body
 from ..vectors import Vec3
 from .level.meshes import read_parts
 from .selection import select_only
-from .units import metres_per_unit
+from .units import metres_per_unit, to_metres
 
 _TOUCHING = 0.02  # Metres.
 _SAME_PLANE = 0.9995  # The cosine between two normals.
@@ -79,3 +79,17 @@ def _with_flat_neighbours(edited: BMesh, indices: list[int], placing: Array, spo
                 if min(np.linalg.norm(centre - spot) for spot in spots) < _SAME_SURFACE:
                     found.append(other)
     return found
+
+
+def selected_spot(context: Context) -> Vec3 | None:
+    """In Edit Mode, the middle of the selected face that is nearest the middle of them all, in metres."""
+    centres = [
+        each.matrix_world @ face.calc_center_median()
+        for each in (context.objects_in_mode if context.mode == "EDIT_MESH" else ())
+        for face in bmesh.from_edit_mesh(cast(Mesh, each.data)).faces
+        if face.select
+    ]
+    if not centres:
+        return None
+    middle = sum(centres, Vector()) / len(centres)
+    return to_metres(min(centres, key=lambda centre: (centre - middle).length), metres_per_unit(context.scene))

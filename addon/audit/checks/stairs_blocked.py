@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
-from math import ceil, dist, hypot
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Array
 from ...collision import Capsule
-from ...vectors import DOWN, UP, Vec3, add_scaled
+from ...vectors import Vec3
 from ..explore.bot import Rollout
 from ..explore.exploration import Exploration
 from ..explore.moves import Style
@@ -18,33 +17,20 @@ from ..explore.search import one_in_each_cell
 from ..field import nodes as n
 from ..field.nodes import DIRECTIONS
 from ..nearness import CELL, Nearby, middle_of
+from ..steps import DEEPEST_TREAD, HIGHEST_RISE, LOWEST_RISE, Step, continues, next_step
 from .check import CandidateFinding, FindingKind
 
 _FEWEST_STEPS, _MOST_STEPS = 3, 100
-_LOWEST_RISE, _HIGHEST_RISE = 0.04, 2.0
-_DEEPEST_TREAD = 1.5  # Anything deeper is a landing.
-_STEEPEST = 3.0  # Rise over run. Anything steeper is a ladder or shelves.
-_UNEVEN = 1.4  # The most that one rise or run may be of its neighbour. Furniture is less regular.
 _UNEVEN_WHEN_SHORT = 1.15  # A bench, a table and a shelf also make three steps.
 _LONGEST_CLIMB = 12.0  # A route's cost for each metre of a flight's height.
-_FLAT = 0.95  # The least Z of a tread's normal.
-_STRIDE = 0.04  # Between the rays that feel for the next step.
-_BEVEL = 0.08  # A tread is measured this far behind its nose.
 _SAME_FLIGHT = 1.2  # Metres along one tread.
 _AXES = np.arange(0, 8, 2)
 _AHEAD = {0: (1.0, 0.0), 2: (0.0, 1.0), 4: (-1.0, 0.0), 6: (0.0, -1.0)}
 
 
-class _Step(NamedTuple):
-    tread: Vec3
-    rise: float
-    ahead: Vec3  # Level, and square to the riser, so that a winding flight is followed.
-    object: str
-
-
 class _Flight(NamedTuple):
     start: int  # The node before it.
-    steps: list[_Step]
+    steps: list[Step]
 
 
 def _detect(found: Exploration) -> Iterator[CandidateFinding | None]:
@@ -53,7 +39,7 @@ def _detect(found: Exploration) -> Iterator[CandidateFinding | None]:
         x, y, _ = found.field.position(start)
         floor, ahead = (x, y, found.field.level.item(start)), (*_AHEAD[way], 0.0)
         steps_from = partial(_steps_from, found.bot.motor.capsule, floor, ahead, found.bot.motor.ground.limit)
-        if found.trials.finds("stairs", (*floor, way), _FEWEST_STEPS * _DEEPEST_TREAD, steps_from):
+        if found.trials.finds("stairs", (*floor, way), _FEWEST_STEPS * DEEPEST_TREAD, steps_from):
             steps = steps_from()
             flights += [] if _is_walked_up(found, steps[1].tread, floor[2]) else [_Flight(start, steps)]
         yield None
@@ -68,16 +54,16 @@ def _risers(found: Exploration) -> list[tuple[int, int]]:
 
     def is_tread(each: Array, below: Array, least: float) -> Array:
         rise, slope = field.level[each] - field.level[below], np.abs(field.nodes["slope"][each]).max(axis=1)
-        return np.asarray(field.has(each, n.STANDABLE) & (slope < 0.33) & (rise > least) & (rise <= _HIGHEST_RISE))
+        return np.asarray(field.has(each, n.STANDABLE) & (slope < 0.33) & (rise > least) & (rise <= HIGHEST_RISE))
 
     starts, treads, ways = field.neighbours(nodes, _AXES)
-    kept = is_tread(treads, starts, max(found.bot.motor.ground.limit, _LOWEST_RISE))
+    kept = is_tread(treads, starts, max(found.bot.motor.ground.limit, LOWEST_RISE))
     kept &= (field.top[starts] > field.feet[treads] - 1) & (field.nodes["plane"][starts] > field.level[starts] - 0.02)
     starts, treads, ways = starts[kept], treads[kept], ways[kept]
     leads_on = np.zeros(len(starts), bool)
-    for columns in range(1, ceil(_DEEPEST_TREAD / field.profile.spacing) + 1):
+    for columns in range(1, ceil(DEEPEST_TREAD / field.profile.spacing) + 1):
         own, beyond = field.at(*(np.array([field.x[treads], field.y[treads]]) + DIRECTIONS[ways].T * columns))
-        leads_on[own[is_tread(beyond, treads[own], _LOWEST_RISE)]] = True
+        leads_on[own[is_tread(beyond, treads[own], LOWEST_RISE)]] = True
     starts, ways = starts[leads_on], ways[leads_on]
     kept = one_in_each_cell(field.positions(starts) + np.outer(ways, (0, 0, 1e4)), 2 * CELL)
     return list(zip(starts[kept].tolist(), ways[kept].tolist(), strict=True))
@@ -87,62 +73,27 @@ def _is_walked_up(found: Exploration, tread: Vec3, foot: float) -> bool:
     """Seen from its side, a flight that the player climbs also begins with a high step."""
     field, graph = found.field, found.graph
     nodes = field.around(tread[0], tread[1], CELL)
-    for node in nodes[graph.reached[nodes] & (np.abs(field.level[nodes] - tread[2]) < _LOWEST_RISE)].tolist():
+    for node in nodes[graph.reached[nodes] & (np.abs(field.level[nodes] - tread[2]) < LOWEST_RISE)].tolist():
         limit = graph.cost[node] - _LONGEST_CLIMB * (tread[2] - foot)
-        while node != graph.root and graph.cost[node] > limit and field.level[node] < tread[2] + _LOWEST_RISE:
+        while node != graph.root and graph.cost[node] > limit and field.level[node] < tread[2] + LOWEST_RISE:
             if (entry := graph.entries.get(node)) and entry.style != Style.WALK:
                 break
-            if field.level[node := graph.parent.item(node)] < foot + _LOWEST_RISE:
+            if field.level[node := graph.parent.item(node)] < foot + LOWEST_RISE:
                 return True
     return False
 
 
-def _steps_from(capsule: Capsule, floor: Vec3, ahead: Vec3, limit: float) -> list[_Step]:
+def _steps_from(capsule: Capsule, floor: Vec3, ahead: Vec3, limit: float) -> list[Step]:
     """The regular steps that lead up from here, if they make a flight whose first is too high."""
-    steps: list[_Step] = []
-    step = _next_step(capsule, floor, ahead)
-    while step and len(steps) < _MOST_STEPS and _continues(steps, step):
+    steps: list[Step] = []
+    step = next_step(capsule, floor, ahead)
+    while step and len(steps) < _MOST_STEPS and continues(steps, step):
         steps.append(step)
-        step = _next_step(capsule, step.tread, step.ahead)
+        step = next_step(capsule, step.tread, step.ahead)
     rises = [step.rise for step in steps]
     if len(steps) < _FEWEST_STEPS or (len(steps) == _FEWEST_STEPS and max(rises) > _UNEVEN_WHEN_SHORT * min(rises)):
         return []
     return steps if rises[0] > limit else []
-
-
-def _next_step(capsule: Capsule, start: Vec3, ahead: Vec3) -> _Step | None:
-    """Feels from above, because stairs need not have risers."""
-    back = add_scaled(add_scaled(start, UP, 0.01), ahead, -_BEVEL / 2)
-    ceiling = capsule.ray(back, UP, _HIGHEST_RISE)
-    above = add_scaled(back, UP, ceiling.distance - 0.01 if ceiling else _HIGHEST_RISE)
-    wall = capsule.ray(above, ahead, _DEEPEST_TREAD + 2 * _BEVEL)
-    room, depth, level = wall.distance if wall else _DEEPEST_TREAD + 2 * _BEVEL, above[2] - start[2], start[2]
-    for number in range(1, int((room - _BEVEL) / _STRIDE)):
-        over = add_scaled(above, ahead, number * _STRIDE)
-        nose = capsule.ray(over, DOWN, depth + _LOWEST_RISE)
-        if nose and nose.point[2] - level > _LOWEST_RISE:
-            tread = capsule.ray(add_scaled(over, ahead, _BEVEL), DOWN, depth - _LOWEST_RISE)
-            if tread is None or tread.normal[2] < _FLAT:
-                return None
-            riser = capsule.ray((back[0], back[1], nose.point[2] - 0.01), ahead, (number + 1) * _STRIDE)
-            if riser and (lean := hypot(*riser.normal[:2])) > 0.5:
-                ahead = (-riser.normal[0] / lean, -riser.normal[1] / lean, 0.0)
-            return _Step(tread.point, tread.point[2] - level, ahead, tread.triangle.body.label)
-        if nose and nose.normal[2] >= _FLAT:
-            level = nose.point[2]
-    return None
-
-
-def _continues(steps: list[_Step], step: _Step) -> bool:
-    """The first rise may differ, since a flight is often sunk into the floor or raised off it."""
-    runs = [dist(low.tread[:2], high.tread[:2]) for low, high in pairwise([*steps[-2:], step])]
-    if runs and step.rise > _STEEPEST * (runs[-1] + _STRIDE):
-        return False
-    return len(steps) < 2 or (_alike(steps[-1].rise, step.rise, 0.0) and _alike(runs[0], runs[1], _STRIDE))
-
-
-def _alike(one: float, other: float, error: float) -> bool:
-    return max(one, other) - error <= _UNEVEN * min(one, other)
 
 
 def _grouped(flights: list[_Flight]) -> list[list[_Flight]]:
@@ -150,7 +101,7 @@ def _grouped(flights: list[_Flight]) -> list[list[_Flight]]:
     treads = [step.tread for flight in flights for step in flight.steps]
     owners = [number for number, flight in enumerate(flights) for _ in flight.steps]
     groups: list[set[int]] = []
-    for cluster in Nearby(treads, _SAME_FLIGHT, _LOWEST_RISE).clusters():
+    for cluster in Nearby(treads, _SAME_FLIGHT, LOWEST_RISE).clusters():
         own = {owners[index] for index in cluster}
         groups = [each for each in groups if not each & own] + [own.union(*(each for each in groups if each & own))]
     return [[flights[number] for number in sorted(group)] for group in groups]
@@ -158,7 +109,7 @@ def _grouped(flights: list[_Flight]) -> list[list[_Flight]]:
 
 def _candidate(found: Exploration, views: list[_Flight]) -> CandidateFinding | None:
     foot = min(view.steps[0].tread[2] for view in views)
-    lowest = [view for view in views if view.steps[0].tread[2] < foot + _LOWEST_RISE]
+    lowest = [view for view in views if view.steps[0].tread[2] < foot + LOWEST_RISE]
     start, steps = lowest[middle_of([view.steps[0].tread for view in lowest])]
     if (before := found.routes.to(start)) is None:
         return None

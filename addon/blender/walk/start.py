@@ -8,8 +8,10 @@ from mathutils import Vector
 from ...collision import RayHit
 from ...errors import InputError
 from ...motion.floors import widest_floor
+from ...motion.main_floor import main_floor_start
 from ...motion.motor.ground import flatness_limit
 from ...motion.motor.motor import Motor
+from ...motion.simulation import Simulation
 from ...settings import Settings
 from ...vectors import DOWN, Vec3, add_scaled
 from ...walk.walk import Start
@@ -26,7 +28,9 @@ def choose_start(choice: str, view: RegionView3D, level: Level, settings: Settin
         return last
     if level.spawns and choice != "VIEW":
         return _at_marker(level.spawns[0], level, settings)
-    return _under_view(view, level, settings)
+    under_view = _under_view(view, level, settings)
+    is_chosen = choice == "VIEW" or _is_at_eye_level(view, under_view.position, level, settings)
+    return under_view if is_chosen else _on_main_floor(view, level, settings, under_view.heading) or under_view
 
 
 def has_floor(position: Vec3, level: Level, settings: Settings) -> bool:
@@ -38,6 +42,17 @@ def _at_marker(marker: Spawn, level: Level, settings: Settings) -> Start:
     if not has_floor(position, level, settings):
         raise InputError(f'There is no floor under the spawn marker "{marker.name}"; move it, or start under the view')
     return Start(position, heading)
+
+
+def _on_main_floor(view: RegionView3D, level: Level, settings: Settings, heading: float) -> Start | None:
+    sim, goals = Simulation(level.world, settings, level.volumes), [goal.position for goal in level.goals]
+    found = main_floor_start(sim, to_metres(view.view_location, level.scale), heading, goals)
+    return found and Start(*found)
+
+
+def _is_at_eye_level(view: RegionView3D, floor: Vec3, level: Level, settings: Settings) -> bool:
+    eye = to_metres(view.view_matrix.inverted().translation, level.scale)
+    return view.is_perspective and dist(eye, floor) < 1.5 * settings.standing_height
 
 
 def _under_view(view: RegionView3D, level: Level, settings: Settings) -> Start:
@@ -57,8 +72,7 @@ def _under_view(view: RegionView3D, level: Level, settings: Settings) -> Start:
             raise InputError("No floor with room for the player was found; look at one, or add a spawn marker")
         return Start(place, heading)
     # From a bird's-eye view the pitch would leave the player staring at their feet.
-    at_eye_level = view.is_perspective and dist(eye, floor.point) < 1.5 * settings.standing_height
-    return Start(floor.point, heading, pitch if at_eye_level else 0.0)
+    return Start(floor.point, heading, pitch if _is_at_eye_level(view, floor.point, level, settings) else 0.0)
 
 
 def _floor_in_sight(level: Level, settings: Settings, eye: Vec3, direction: Vec3) -> RayHit | None:
