@@ -16,6 +16,9 @@ _PLACES = {
 _LINE = re.compile(
     r'^(?:  "checksum":|metadata/footfall_checksum =|\t<!-- Footfall checksum) "(\w+)"(?:,| -->)?\n', re.M
 )
+_PROPERTY = re.compile(r"^((?:metadata/)?\w+) = .*$", re.M)
+_FIRST_SCENE = "843da104"  # The checksum of release 0.1's Godot player, with its script but without its values.
+_REMARKS = ('editor_description = "Written by Footfall.', "metadata/footfall_not_expressed")
 
 
 def checksum_of(text: str) -> str:
@@ -34,8 +37,9 @@ def is_unedited(text: str, expected: str = "") -> bool:
     if found := _LINE.search(text):
         return found[1] == checksum_of(_LINE.sub("", text, 1))
     old, new = _lines(text), _lines(_LINE.sub("", expected, 1))
-    if text.startswith("[gd_scene"):  # In a scene, a missing line is a deleted node or property.
-        return old == new
+    if text.startswith("[gd_scene"):
+        values = (line for line in old if _PROPERTY.match(line) and not line.startswith(_REMARKS))
+        return checksum_of(_PROPERTY.sub(r"\1", text)) == _FIRST_SCENE and set(values) <= set(new)
     remaining = iter(new)
     return all(line in remaining for line in old)
 

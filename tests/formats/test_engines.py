@@ -133,7 +133,8 @@ def test_what_is_lost_leaves_out_idle_settings_and_footfalls_own(tmp_path):
     def lost(engine, **settings):
         return plan_export(tmp_path / "p.json", Preset(settings=Settings(**settings)), engine).lost
 
-    assert {"use_auto_stepping", "max_step_height"} <= set(lost("godot"))
+    assert not {"use_auto_stepping", "max_step_height", "collision_mask"} & set(lost("godot"))
+    assert "min_step_height" in lost("godot", use_auto_stepping=False)
     assert {"use_crouch", "crouch_height"} <= set(lost("unity"))
     assert not any("crouch" in name for name in lost("unity", use_crouch=False))
     assert "jump_key" in lost("unigine", jump_key="RIGHTMOUSE")
@@ -156,6 +157,7 @@ def test_a_field_edited_in_the_game_wins_over_what_the_export_kept(tmp_path, imp
         ({"capsule_half_height": 44}, "unreal", {"capsule_height": 0.2, "camera_position_offset": (0, 0, 0.76)}),
         ({"CharacterController": {"slopeLimit": 30}}, "unity", {"max_ground_angle": 30}),
         ({"m_SlopeLimit": 30, "m_StepOffset": 0.35}, "unity", {"max_ground_angle": 30, "max_step_height": 0.35}),
+        ({"max_stair_angle": 20}, "unigine", {"max_stair_angle": 20}),
         ({"SPEED": 7, "JUMP_VELOCITY": 3}, "godot", {"walk_speed": 7, "jump_power": 3}),
         ({"runKey": "ANY_ALT", "cameraMode": 0}, "unigine", {"run_key": "LEFT_ALT", "camera_mode": "none"}),
     ],

@@ -25,7 +25,7 @@ PLAYERS = {
     "godot": PROFILES["godot"].settings,
     "tuned": Settings(
         capsule_radius=0.42, capsule_height=0.6, walk_speed=4.4, run_speed=7, jump_power=5.2, gravity=20,
-        max_ground_angle=37, crouch_height=0.9, crouch_speed=1.7,
+        max_ground_angle=37, crouch_height=0.9, crouch_speed=1.7, max_step_height=0.5,
     ),
 }  # fmt: skip
 AHEAD = (0.0, 1.0)
@@ -45,7 +45,8 @@ def lanes(name):
     """The (height, slope) of the top of a slab that is 10 m thick. First come no slab, a wall and a low ceiling."""
     limit = PLAYERS[name].max_ground_angle
     slopes = [(0, limit + more) for more in np.arange(-3.25, 3.5, 0.5)]
-    return [(0, 0), (5, 0), (11.2, 0), *slopes, *((height / 100, 0) for height in range(6, 26) if name == "godot")]
+    step = round(PLAYERS[name].step_limit * 100)
+    return [(0, 0), (5, 0), (11.2, 0), *slopes, *((height / 100, 0) for height in range(step - 4, step + 5))]
 
 
 def measure(name, paths):
@@ -59,6 +60,7 @@ def measure(name, paths):
         "crouched height": flat[ENDS["crouch"], 2],
         **{f"{gait} speed": (flat[ENDS[gait], 0] - flat[ENDS[gait] - 10, 0]) * 6 for gait in ("walk", "run", "crouch")},
         "jump height": flat[ENDS["stand"] :, 1].max() - flat[ENDS["stand"], 1],
+        "distance up a slope": np.hypot(*paths[3][walked, :2] - (START, 0)),
         "slope": max(slope for _, slope, end in ended if end[1] > 1),
         "edge": max(height for height, _, end in ended if end[0] > START + 1),
     }

@@ -45,8 +45,12 @@ class Field(NamedTuple):
 
 def scaled(section: str, name: str, setting: str, factor: float = 1.0) -> Field:
     """A field that is one setting, in the engine's unit."""
-    if specs_of(Settings)[setting].kind == "switch":
-        return Field(section, name, lambda s: getattr(s, setting), lambda on, _: {setting: on}, values.switch)
+    spec = specs_of(Settings)[setting]
+    if spec.kind in ("switch", "mask", "integer"):
+        return Field(
+            section, name, lambda s: getattr(s, setting), lambda value, _: {setting: value},
+            lambda where, value: values.setting_value(spec, value, where),
+        )  # fmt: skip
     return Field(
         section, name, lambda s: getattr(s, setting) * factor, lambda value, _: {setting: value / factor}, signed
     )
@@ -89,6 +93,7 @@ class Dialect:
     notes: Callable[[Settings], list[str]]  # Where the engine will behave otherwise.
     fixed: Mapping[str, Any] = field(default_factory=dict)  # Settings that cannot be changed in the engine.
     ignored: tuple[str, ...] = ()  # Fields of the engine's that Footfall has no use for.
+    borrowed: tuple[str, ...] = ()  # Fields with Footfall's own names, which do not show that a file is this engine's.
     aliases: Mapping[str, str] = field(default_factory=dict)  # Other names under which a field is read.
     own_extension: str = ""
     script: str = ""  # The template that goes beside the JSON, and applies it.

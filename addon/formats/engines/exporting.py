@@ -15,11 +15,11 @@ from ..writing import kind_of, write_text
 from .dialect import Dialect
 from .dialects import DIALECTS, ENGINE_OF_EXTENSION, NOT_EXPRESSED, VERSION
 from .godot_scene import scene_text
+from .godot_text import template
 from .unigine import SECTION
 from .unigine_prop import prop_text
 
 OUR_OWN = "footfall"  # The engine ID that stands for a plain preset.
-_TEMPLATES = Path(__file__).with_name("templates")
 
 
 @dataclass
@@ -57,7 +57,7 @@ def plan_export(path: Path, preset: Preset, engine: str = OUR_OWN) -> Export:
         notes.append("The weather is not in this file: it has exports of its own.")
     header = {"format": dialect.format, "version": VERSION, "name": preset.name, "notes": notes, NOT_EXPRESSED: kept}
     if extension == ".tscn":
-        text = scene_text(header, sections, _template("player.gd"))
+        text = scene_text(header, sections, settings)
     elif extension == ".prop":
         text = prop_text(header, sections[SECTION])
     else:
@@ -93,7 +93,7 @@ def _write(export: Export, checksum: bool, unedited: bool) -> Export:
         write_text(path, export.text, kind_of(path) if unedited else dialect.format if dialect else FORMAT)
     export.written.append(path)
     if dialect and dialect.script:
-        script, text = path.with_name(dialect.script), _template(dialect.script)
+        script, text = path.with_name(dialect.script), template(dialect.script)
         if not script.exists():
             write_text(script, text, "an engine's script")
             export.written.append(script)
@@ -101,8 +101,3 @@ def _write(export: Export, checksum: bool, unedited: bool) -> Export:
             export.kept_script = f"{script.name} differs from Footfall's, so it was kept. Delete it to get a new one."
             export.notes.append(export.kept_script)
     return export
-
-
-def _template(name: str) -> str:
-    # The suffix keeps Python's tools off a script that only Unreal can run.
-    return (_TEMPLATES / f"{name}.txt").read_text("utf-8")

@@ -1,6 +1,8 @@
 """Godot 4: metres and radians, Y up and -Z forward. "Script" holds the variables of templates/player.gd."""
 
+from collections.abc import Callable
 from math import degrees, pi, radians
+from typing import NamedTuple
 
 from ...settings import Settings
 from ...settings.conversions import roll_over_height
@@ -15,6 +17,24 @@ _SCRIPTED = (
 )  # fmt: skip
 
 
+class Part(NamedTuple):
+    """A child of the player, whose script's variables are these settings. It is exported only if it is used."""
+
+    name: str
+    script: str
+    settings: tuple[str, ...]
+    is_used: Callable[[Settings], bool]
+
+
+_STEPPING = (
+    "min_step_height", "max_step_height", "max_stair_angle", "stairs_detection_angle", "check_stair_ray_offset",
+    "stair_detection_mask", "max_ceiling_angle", "step_smoothing",
+)  # fmt: skip
+MOTOR = Part("Motor", "motor", _STEPPING, lambda s: s.use_auto_stepping)
+ABILITIES: tuple[Part, ...] = ()
+PARTS = (MOTOR, *ABILITIES)
+
+
 def _with_slope(angle: float, settings: Settings) -> Changes:
     slope = degrees(angle)
     return {"max_ground_angle": slope, "min_step_height": roll_over_height(settings.capsule_radius, slope)}
@@ -25,6 +45,12 @@ def _with_snap(length: float, settings: Settings) -> Changes:
     return {} if settings.use_auto_stepping else {"max_step_height": length}
 
 
+def _motor_field(name: str) -> Field:
+    """With stepping off there is no motor, and Godot's own move_and_slide decides these."""
+    field = scaled(MOTOR.name, name, name)
+    return field._replace(read=lambda value, settings: {name: value} if settings.use_auto_stepping else {})
+
+
 def _eye(settings: Settings) -> tuple[float, float, float]:
     right, forward, up = settings.camera_position_offset
     return right, up, -forward
@@ -32,12 +58,11 @@ def _eye(settings: Settings) -> tuple[float, float, float]:
 
 def _notes(settings: Settings) -> list[str]:
     edge = roll_over_height(settings.capsule_radius, settings.max_ground_angle)
-    if abs(edge - settings.step_limit) < 0.01:
+    if settings.use_auto_stepping or abs(edge - settings.step_limit) < 0.01:
         return []
-    advice = " Cover stairs with ramps." if edge < settings.step_limit else ""
     return [
-        f"Godot has no step height: this capsule rolls over edges of about {edge:.2f} m, "
-        f"where Footfall's climbs {settings.step_limit:.2f} m.{advice}"
+        f"With stepping off, the player moves by Godot's own move_and_slide. This capsule then rolls over edges of "
+        f"about {edge:.2f} m, where Footfall's climbs {settings.step_limit:.2f} m."
     ]
 
 
@@ -47,6 +72,8 @@ GODOT = Dialect(
     (
         Field(SHAPE, "radius", lambda s: s.capsule_radius, with_radius),
         Field(SHAPE, "height", lambda s: s.standing_height, with_height),
+        scaled(BODY, "collision_layer", "physics_intersection_mask"),
+        scaled(BODY, "collision_mask", "collision_mask"),
         Field(BODY, "floor_max_angle", lambda s: radians(s.max_ground_angle), _with_slope),
         scaled(BODY, "wall_min_slide_angle", "wall_stop_sliding_angle", pi / 180),
         Field(BODY, "floor_snap_length", lambda s: s.max_step_height, _with_snap),
@@ -56,9 +83,12 @@ GODOT = Dialect(
         scaled(CAMERA, "far", "far_clipping"),
         *(scaled(SCRIPT, _RENAMED.get(name, name), name) for name in _SCRIPTED),
         Field(SCRIPT, "crouch_height", lambda s: s.crouched_height, lambda height, _: {"crouch_height": height}),
+        scaled(MOTOR.name, "use_auto_stepping", "use_auto_stepping"),
+        *map(_motor_field, MOTOR.settings),
+        *(scaled(part.name, name, name) for part in ABILITIES for name in part.settings),
     ),
     _notes,
-    fixed={"use_auto_stepping": False},
+    borrowed=("collision_mask", "use_auto_stepping", *(name for part in PARTS for name in part.settings)),
     aliases={"SPEED": "walk_speed"},  # As in Godot's own template.
     own_extension=".tscn",
 )

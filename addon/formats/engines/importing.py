@@ -62,7 +62,7 @@ def _guess_dialect(header: dict[str, Any]) -> Dialect | None:
         return None  # One of ours, and its reader says what is missing.
     keys = {*header, *(values.plain(key) for each in header.values() if isinstance(each, dict) for key in each)}
     scores = {
-        each.id: len(keys.intersection(map(values.plain, (*_field_names(each), *_sections(each)))))
+        each.id: len(keys.intersection(map(values.plain, {*_field_names(each), *_sections(each)} - {*each.borrowed})))
         for each in DIALECTS.values()
     }
     best = [DIALECTS[name] for name, score in scores.items() if score == max(scores.values()) > 0]
