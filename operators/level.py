@@ -15,6 +15,7 @@ from ..addon.blender.level.reader import last_level, read_level
 from ..addon.blender.markers import MARKERS
 from ..addon.blender.markers.marker import Site
 from ..addon.blender.markers.spawn import add_spawn
+from ..addon.blender.mission_builder import build_mission
 from ..addon.blender.properties import LAYER_COUNT, mask_of
 from ..addon.blender.scene_settings import read_settings
 from ..addon.blender.selection import select_only
@@ -40,6 +41,15 @@ class FOOTFALL_OT_gym_add(Adding, Operator):
     def run(self, context: Context) -> None:
         scene = context.scene
         build_gym(scene, plan_gym(read_settings(scene)), scene.cursor.location.copy())
+
+
+class FOOTFALL_OT_mission_add(Adding, Operator):
+    bl_idname = ids.MISSION_ADD
+    bl_label = "Footfall Sample Mission"
+    bl_description = "Add a small level that uses every marker, with two faults for the audit to find, at the 3D cursor"
+
+    def run(self, context: Context) -> None:
+        build_mission(context.scene, context.scene.cursor.location.copy())
 
 
 class FOOTFALL_OT_spawn_add(Adding, Operator):
@@ -165,6 +175,6 @@ def _holders(objects: Sequence[Object], target: str) -> set[ID]:
 
 
 CLASSES = (
-    FOOTFALL_OT_gym_add, FOOTFALL_OT_spawn_add, FOOTFALL_OT_marker_add, FOOTFALL_OT_level_check,
-    FOOTFALL_OT_select_skipped, FOOTFALL_OT_collision_set,
+    FOOTFALL_OT_gym_add, FOOTFALL_OT_mission_add, FOOTFALL_OT_spawn_add, FOOTFALL_OT_marker_add,
+    FOOTFALL_OT_level_check, FOOTFALL_OT_select_skipped, FOOTFALL_OT_collision_set,
 )  # fmt: skip

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import bpy
 
-from ..blender.demo_scene import build_demo
+from ..blender.demo_scene import build_demo, build_mission_demo
 from ..errors import InputError
+from ..settings import Settings
 from .console import print_result
 from .host import silenced
 from .options import preset_with_sets
@@ -41,24 +42,36 @@ bpy.app.timers.register(show, first_interval=0.2)
 
 def demo(options: Namespace) -> int:
     settings, folder = preset_with_sets(options).settings, options.output
-    blend, picture = _free_names(folder)
+    blend, picture = _free_names(folder, "mission" if options.mission else "gym")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with silenced():
-            gym, ticks = build_demo(settings, blend, picture)
+            lines = (_mission if options.mission else _gym)(settings, blend, picture)
     except (OSError, RuntimeError) as error:
         raise InputError(f"{folder}: cannot write the demo: {getattr(error, 'strerror', None) or error}") from None
-    for station in gym.stations:
-        print_result(f"{station.name:<24}{'passes' if station.passable else 'blocks'}")
-    print_result(f"Walked the gym in {ticks} ticks\nSaved {blend} and {picture}")
+    print_result("\n".join([*lines, f"Saved {blend} and {picture}"]))
     if not options.no_window:
         print_result(_open_in_blender(blend.absolute()))
     return 0
 
 
-def _free_names(folder: Path) -> tuple[Path, Path]:
+def _gym(settings: Settings, blend: Path, picture: Path) -> list[str]:
+    gym, ticks = build_demo(settings, blend, picture)
+    lines = [f"{station.name:<23} {'passes' if station.passable else 'blocks'}" for station in gym.stations]
+    return [*lines, f"Walked the gym in {ticks} ticks"]
+
+
+def _mission(settings: Settings, blend: Path, picture: Path) -> list[str]:
+    got_out, ticks = build_mission_demo(settings, blend, picture)
+    return [
+        f"Walked the mission to its exit in {ticks} ticks" if got_out else "This player is stopped before the exit",
+        "It has a soft lock and a sequence break for the audit to find",
+    ]
+
+
+def _free_names(folder: Path, name: str) -> tuple[Path, Path]:
     """The user may have saved work into an earlier gym, so nothing is overwritten."""
-    stems = (folder / ("gym" if number == 1 else f"gym-{number}") for number in count(1))
+    stems = (folder / (name if number == 1 else f"{name}-{number}") for number in count(1))
     pairs = ((stem.with_suffix(".blend"), stem.with_suffix(".png")) for stem in stems)
     return next(pair for pair in pairs if not any(map(os.path.lexists, pair)))
 

@@ -58,6 +58,7 @@ def _expand_wildcards(arguments: Sequence[str]) -> list[str]:
 def _demo(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--output", type=Path, default=Path("footfall-demo"), metavar="FOLDER", help="default: %(default)s")
+    add("--mission", action="store_true", help="build the sample mission in place of the gym")
     add("--no-window", action="store_true", help="do not open the gym in Blender")
     add("--preset", type=Path, metavar="FILE", help="build the gym for this preset")
     _add_set_flag(parser)
