@@ -9,6 +9,7 @@ import numpy as np
 
 from ..collision import Body, Mesh
 from ..motion.abilities import ABILITIES
+from ..motion.volumes.water import Water, floating_depth
 from ..settings import Settings, specs_of
 from .input import AuditInput
 
@@ -31,7 +32,9 @@ class Digests:
         each = audit_input
         intended = [(box.name, box.matrix.tolist()) for box in each.intended]
         facts: list[object] = [each.spawn, sorted(each.goals), sorted(intended), each.scale]
-        facts += [sorted(each.warnings), sorted(each.missing)]
+        facts += [sorted(each.warnings), sorted(each.missing), each.spawn_name, each.other_spawns, each.movers]
+        if any(isinstance(volume, Water) for volume in each.volumes):  # It depends on the eye, unlike all else.
+            facts.append(floating_depth(each.settings))
         for parts in (each.world.bodies, *(volume.parts for volume in each.volumes)):
             facts.append((yield from self._of_parts(parts)))
         return Fingerprint(_digest(facts).hex(), player_digest(each.settings))

@@ -49,6 +49,16 @@ class Spawn(NamedTuple):
     heading: float = 0.0
 
 
+class Mover(NamedTuple):
+    """An animated object, which the audit holds still."""
+
+    name: str
+    labels: tuple[str, ...]  # Of its bodies.
+    low: Vec3  # Of the box that it sweeps.
+    high: Vec3
+    stops: tuple[Vec3, ...] = ()  # On its top.
+
+
 class IntendedBox(NamedTuple):
     """Whatever is found in it is intended."""
 
@@ -77,6 +87,7 @@ class AuditInput:
     missing: Sequence[str] = ()  # The same about parts that could not be read, which make the verdict inconclusive.
     spawn_name: str = "Spawn"
     other_spawns: Sequence[Spawn] = ()
+    movers: Sequence[Mover] = ()
 
     @property
     def spawns(self) -> list[Spawn]:

@@ -21,6 +21,7 @@ from footfall.addon.motion.volumes.links import Link, Links
 from footfall.addon.settings import Settings
 from support.abilities import DoubleJump
 from support.building import ROOT
+from support.missions import across, go, pool
 from support.shapes import block, slab
 
 KEPT, TRANSIENT = Slot("kept", 0, persistent=True), Slot("transient", 0)
@@ -53,6 +54,10 @@ def test_a_persistent_slot_outlasts_every_mode_and_respawn():
     player = Character(simulation(), (0, 0, 0))
     player.last = Tick(KEPT.set(player.state, 7))
     ticks = [player.play(each) for each in random_commands(1)]
+    hall = pool(-0.3).solid("Loft", across((10, 12), (0, 3))).volume("Ladder", across((9.8, 10), (0, 3)))
+    player = Character(hall.audit_input(dash_distance=1).simulation(), (0, 0, 0))
+    player.last = Tick(KEPT.set(player.state, 7))
+    ticks += map(player.play, go(400, dash=True).one_by_one())
     assert {tick.state.mode for tick in ticks} == set(MODES)
     assert {tick.respawn.cause for tick in ticks if tick.respawn} == {"fall", "kill"}
     assert {KEPT.get(tick.state) for tick in ticks} == {7}

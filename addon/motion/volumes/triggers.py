@@ -18,6 +18,10 @@ class Triggers:
         self._volumes = [(*world.low, *world.high, body, world) for body, world in worlds]
         self._capsules: dict[tuple[Body, float], Capsule] = {}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """The capsules' caches cannot be pickled."""
+        return type(self), ([each[6] for each in self._volumes],)
+
     def holding(self, state: PlayerState, settings: Settings) -> list[Body]:
         """The volumes that the player touches or is inside."""
         (x, y, z), half, start = state.position, state.height / 2, SWEPT_FROM.get(state) if state.slots else None

@@ -1,7 +1,6 @@
 """Water volumes, which start and end the mode "swim"."""
 
 from collections.abc import Iterable
-from functools import cache
 from math import inf
 
 from ...collision import Body
@@ -26,7 +25,12 @@ class Water(Volume):
     def __init__(self, bodies: Iterable[Body]) -> None:
         self.parts = self.bodies = list(bodies)
         self.lowest = min((body.lowest for body in self.bodies), default=inf)
-        self.interior = cache(lambda mask: Interior(body for body in self.bodies if body.layers & mask))
+        self._interiors: dict[int, Interior] = {}
+
+    def interior(self, mask: int) -> Interior:
+        if mask not in self._interiors:
+            self._interiors[mask] = Interior(body for body in self.bodies if body.layers & mask)
+        return self._interiors[mask]
 
     def after_move(self, motor: Motor, before: PlayerState, state: PlayerState, events: list[Event]) -> PlayerState:
         (x, y, z), surface = state.position, None
