@@ -2,11 +2,11 @@
 
 import bpy
 
-from . import audit, keys, level, presets, routes, scenery, walk, weather
+from . import audit, keys, level, markers, presets, routes, scenery, walk, weather
 from .shortcut import add_shortcut, remove_shortcut
 from .unloading import is_registered, unload
 
-_MODULES = (walk, routes, presets, level, keys, audit, weather, scenery)
+_MODULES = (walk, routes, presets, level, markers, keys, audit, weather, scenery)
 _CLASSES: list[type] = [each for module in _MODULES for each in module.CLASSES]
 
 

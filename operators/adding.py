@@ -8,6 +8,11 @@ from ..addon.blender.selection import select_only
 from .reporting import Reporting
 
 
+def collection_for_new(context: Context) -> Collection:
+    active = context.collection
+    return active if active.is_editable and not active.override_library else context.scene.collection
+
+
 class Editing(Reporting):
     """Mixed into an operator that changes the scene."""
 
@@ -33,8 +38,6 @@ class Adding(Editing):
         raise NotImplementedError
 
     def run(self, context: Context) -> None:
-        active = context.collection
-        is_own = active.is_editable and not active.override_library
-        added = self.add(context, active if is_own else context.scene.collection)
+        added = self.add(context, collection_for_new(context))
         context.view_layer.update()
         select_only(context, [added.name])

@@ -12,7 +12,6 @@ from mathutils import Vector
 from ..addon.blender.gym_builder import build_gym
 from ..addon.blender.level.collision_marks import COLLISION, LAYERS
 from ..addon.blender.level.reader import last_level, read_level
-from ..addon.blender.markers import MARKERS
 from ..addon.blender.markers.marker import Site
 from ..addon.blender.markers.spawn import add_spawn
 from ..addon.blender.mission_builder import build_mission
@@ -27,8 +26,6 @@ from ..addon.gym import plan_gym
 from . import ids
 from .adding import Adding
 from .reporting import Reporting, Result
-
-_ENTRIES = [entry for marker in MARKERS for entry in marker.entries]
 
 
 class FOOTFALL_OT_gym_add(Adding, Operator):
@@ -79,21 +76,6 @@ class FOOTFALL_OT_spawn_add(Adding, Operator):
                     self.report({"INFO"}, "There is no floor under the 3D cursor, so the marker went where one is")
                     return Vector(start.position) / level.scale, start.heading
         return scene.cursor.location, 0.0
-
-
-class FOOTFALL_OT_marker_add(Adding, Operator):
-    bl_idname = ids.MARKER_ADD
-    bl_label = "Add Marker"
-    bl_description = "Add a marker at the 3D cursor"
-
-    if TYPE_CHECKING:
-        kind: str
-    else:
-        kind: EnumProperty(name="Kind", description="What is added", items=_ENTRIES)
-
-    def add(self, context: Context, collection: Collection) -> Object:
-        site = Site(context.scene, collection, context.scene.cursor.location)
-        return next(each.create(site, entry) for each in MARKERS for entry in each.entries if entry[0] == self.kind)
 
 
 class FOOTFALL_OT_level_check(Reporting, Operator):
@@ -175,6 +157,6 @@ def _holders(objects: Sequence[Object], target: str) -> set[ID]:
 
 
 CLASSES = (
-    FOOTFALL_OT_gym_add, FOOTFALL_OT_mission_add, FOOTFALL_OT_spawn_add, FOOTFALL_OT_marker_add,
+    FOOTFALL_OT_gym_add, FOOTFALL_OT_mission_add, FOOTFALL_OT_spawn_add,
     FOOTFALL_OT_level_check, FOOTFALL_OT_select_skipped, FOOTFALL_OT_collision_set,
 )  # fmt: skip

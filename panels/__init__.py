@@ -4,9 +4,20 @@ from bpy.types import Context
 
 from ..addon.blender.preferences import FootfallPreferences
 from ..addon.blender.registration import registration
-from . import audit, collision, debugging, groups, keys, main, menus, routes, scenery, weather
+from . import audit, collision, debugging, groups, keys, main, markers, menus, routes, scenery, weather
 
-_MODULES = (main, groups, keys, audit, collision, weather, scenery, routes, debugging)  # In the sidebar's order.
+_MODULES = (
+    main,
+    groups,
+    keys,
+    audit,
+    markers,
+    collision,
+    weather,
+    scenery,
+    routes,
+    debugging,
+)  # In the sidebar's order.
 _CLASSES = [each for module in _MODULES for each in module.CLASSES]
 
 

@@ -3,7 +3,7 @@
 from math import ceil
 from typing import Any
 
-from bpy.types import Context, Menu, Object, Panel, Scene, UILayout, UIList
+from bpy.types import Context, Menu, Panel, Scene, UILayout, UIList
 
 from ..addon.audit.input import DEFAULT_TICKS
 from ..addon.audit.report import Finding, counted
@@ -11,16 +11,11 @@ from ..addon.blender.audit.following import wake
 from ..addon.blender.audit.properties import audit_settings, panel_state
 from ..addon.blender.audit.results import Audits, Running, SceneAudit, chosen_finding, last_audit, trouble_of
 from ..addon.blender.audit.workers import warm_up, why_not_in_background
-from ..addon.blender.level.marker_reading import mark_warnings
 from ..addon.blender.level.rules import instanced_collections
-from ..addon.blender.markers import MARKERS
-from ..addon.blender.markers.placed import Placed
 from ..addon.blender.markers.spawn import SPAWN
-from ..addon.blender.marks import Target
 from ..addon.blender.runtime import runtime
-from ..addon.blender.units import metres_per_unit
 from ..operators import ids
-from .rows import Sidebar, SubPanel, paragraph
+from .rows import Sidebar, paragraph
 
 _VERDICT_ICONS = {"pass": "CHECKMARK", "fail": "CANCEL", "inconclusive": "QUESTION"}
 
@@ -155,40 +150,10 @@ def _draw_findings(layout: UILayout, context: Context, audit: SceneAudit) -> Non
         paragraph(layout, context, f"No longer so: {audit.changes.fixed[index].message}.")
 
 
-class FOOTFALL_PT_audit_markers(SubPanel, Panel):
-    bl_label = "Goals, Links and Volumes"
-    bl_parent_id = "FOOTFALL_PT_audit"
-
-    def draw(self, context: Context) -> None:
-        layout, active = self.layout, context.active_object
-        layout.operator_menu_enum(ids.MARKER_ADD, "kind", icon="ADD")
-        if active:
-            column = layout.box().column()
-            column.label(text=active.name, icon="OBJECT_DATA", translate=False)
-            if active.type != "EMPTY":
-                column.prop(active, "footfall_collision", text="")
-            _draw_marks(column, context, active)
-
-
-def _draw_marks(layout: UILayout, context: Context, active: Object) -> None:
-    warnings = list(mark_warnings(active))
-    for marker in MARKERS:
-        is_on = marker.is_on(active)
-        for mark in marker.marks if is_on else marker.marks[: not marker.mode]:
-            if isinstance(mark, Target) and isinstance(mark.stored(active), str):
-                layout.prop_search(active, f'["{mark.name}"]', context.scene, "objects", text=mark.label)
-            else:
-                layout.prop(active, mark.name)
-        if is_on:
-            warnings.append(marker.warning(Placed(active, context.scene, metres_per_unit(context.scene))))
-    for warning in filter(None, warnings):
-        paragraph(layout, context, f"{warning}.", "ERROR")
-
-
 def _has_spawn(scene: Scene) -> bool:
     if any(map(SPAWN.get, scene.objects)):
         return True
     return any(SPAWN.get(each) for kit in instanced_collections(list(scene.objects)) for each in kit.all_objects)
 
 
-CLASSES = (FOOTFALL_UL_findings, FOOTFALL_MT_compare, FOOTFALL_PT_audit, FOOTFALL_PT_audit_markers)
+CLASSES = (FOOTFALL_UL_findings, FOOTFALL_MT_compare, FOOTFALL_PT_audit)

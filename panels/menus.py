@@ -19,7 +19,7 @@ def _export(menu: Menu, _: Context) -> None:
 def _add(menu: Menu, _: Context) -> None:
     menu.layout.separator()
     menu.layout.operator(ids.SPAWN_ADD, icon="EMPTY_ARROWS")
-    menu.layout.operator_menu_enum(ids.MARKER_ADD, "kind", text="Footfall Marker", icon="EMPTY_DATA")
+    menu.layout.menu("FOOTFALL_MT_markers", text="Footfall Marker", icon="EMPTY_DATA")
     menu.layout.operator(ids.GYM_ADD, icon="MOD_BUILD")
     menu.layout.operator(ids.MISSION_ADD, icon="KEY_HLT")
 

@@ -1,6 +1,6 @@
 """Everything that touches bpy: properties, reading the level, the running walk and the overlays."""
 
-from . import audit, export_on_save, guides, preferences, scene_settings, scenery, weather
+from . import audit, export_on_save, guides, marker_overlay, preferences, scene_settings, scenery, weather
 from .level import cache
 from .level import overlay as collision_overlay
 from .level import properties as marks
@@ -9,8 +9,8 @@ from .runtime import runtime
 from .walk import session
 
 _PARTS = (
-    preferences, scene_settings, export_on_save, marks, cache, collision_overlay, guides, audit, weather, scenery,
-    session,
+    preferences, scene_settings, export_on_save, marks, cache, collision_overlay, guides, marker_overlay, audit,
+    weather, scenery, session,
 )  # fmt: skip
 
 

@@ -1,19 +1,23 @@
 """Pads and teleport volumes, which each aim at another object."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
+import bpy
 import numpy as np
 from bpy.types import Object
 from mathutils import Vector
 
 from ...collision import Body
+from ...figures import Lines, ring
 from ...motion.volumes.pads import Pad, Pads
 from ...motion.volumes.teleports import Teleports
-from ...vectors import Vec3
+from ...vectors import Vec3, add
 from ..level.level import Level
 from ..marks import Item, Target
 from ..units import metres_per_unit
-from .marker import Found, Marker, Site
+from .marker import Found, Marker, Site, standing
+from .outlines import box_edges, dashed_arrow, diamond, flight
+from .placed import Placed
 
 TARGET = Target("footfall_target", "Target", "Where a pad's flight peaks, or where a teleport puts the feet", None)
 
@@ -23,11 +27,22 @@ class _AimedMarker(Marker):
     mode: Item
     offset: Vec3  # Of a new one's target.
 
-    def create(self, site: Site, entry: Item) -> Object:
-        added, target = super().create(site, entry), site.add_empty(f"{entry[1]} Target", "PLAIN_AXES", 0.3)
-        target.location = site.location + Vector(self.offset) / metres_per_unit(site.scene)
-        TARGET.set(added, target)
-        return added
+    def mark(self, site: Site, each: Object, entry: Item) -> None:
+        super().mark(site, each, entry)
+        placed = Placed(each, site.scene, metres_per_unit(site.scene))
+        if placed.target(TARGET) is None:
+            bpy.context.view_layer.update()
+            target = site.add_empty(f"{each.name} Target", "PLAIN_AXES", 0.3)
+            x, y, _ = placed.centre
+            top = max(z for _, _, z in box_edges(placed.box)) if self.offset[2] else placed.position[2]
+            target.location = Vector(add((x, y, top), self.offset)) / placed.scale
+            TARGET.set(each, target)
+
+    def warning(self, placed: Placed) -> str:
+        target, what = placed.target(TARGET), f'The {self.mode[1].lower()} "{placed.name}"'
+        if target is None:
+            return f"{what} has no target in this scene, so it does nothing"
+        return f"{what} does nothing: its target has a broken transform" if target.is_broken else ""
 
     def aimed(self, level: Level, found: Found) -> Iterator[tuple[Body, Vec3]]:
         """Each body that has a target, with that target. The rest get a warning."""
@@ -47,6 +62,14 @@ class PadMarker(_AimedMarker):
     mode = ("PAD", "Jump Pad", "Launches the player on an arc that peaks at its target")
     entries = (mode,)
     offset = (0.0, 3.0, 4.0)
+    box, icon, colour = standing(1.5, 1.5, 0.1), "TRIA_UP_BAR", (1.0, 0.6, 0.15)
+
+    def connections(self, placed: Placed, keys: Mapping[str, Sequence[Vec3]]) -> Lines:
+        target, centre = placed.target(TARGET), placed.centre
+        if target is None:
+            return []
+        peak = target.position
+        return (flight(centre, peak) if peak[2] > centre[2] else dashed_arrow(centre, peak)) + diamond(peak, 0.15)
 
     def read(self, level: Level, found: Found) -> None:
         pads = []
@@ -63,6 +86,11 @@ class TeleportMarker(_AimedMarker):
     mode = ("TELEPORT", "Teleport Volume", "Puts the player's feet at its target")
     entries = (mode,)
     offset = (0.0, 5.0, 0.0)
+    box, icon, colour = standing(1.2, 1.2, 2.2), "MOD_WARP", (0.78, 0.55, 1.0)
+
+    def connections(self, placed: Placed, keys: Mapping[str, Sequence[Vec3]]) -> Lines:
+        target = placed.target(TARGET)
+        return dashed_arrow(placed.centre, target.position) + ring(target.position, 0.4) if target else []
 
     def read(self, level: Level, found: Found) -> None:
         level.volumes.append(Teleports(dict(self.aimed(level, found))))

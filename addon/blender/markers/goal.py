@@ -5,6 +5,7 @@ from ...motion.volumes.pickups import DEFAULT_REACH
 from ..level.level import Level
 from ..marks import Distance, Switch, Text
 from .marker import Found, Marker
+from .placed import Placed
 
 GOAL = Switch("footfall_goal", "Goal", "The audit reports an error unless the player gets here", False)
 EXIT = Switch("footfall_exit", "Exit", "A goal that ends the level. It must stay within reach from everywhere", False)
@@ -16,6 +17,11 @@ class GoalMarker(Marker):
     marks = (GOAL, REACH, NEEDS)
     entries = (("GOAL", "Goal", "A place that the player must be able to get to"),)
     shape = "SPHERE", 0.3
+    icon, colour = "SOLO_ON", (1.0, 0.9, 0.25)
+
+    def caption(self, placed: Placed) -> str:
+        needs = ", ".join(sorted(NEEDS.names(placed.source)))
+        return f"{super().caption(placed)}, needs {needs}" if needs else super().caption(placed)
 
     def read(self, level: Level, found: Found) -> None:
         for each in found.objects:
@@ -31,3 +37,4 @@ class GoalMarker(Marker):
 class ExitMarker(GoalMarker):
     marks = (EXIT, REACH, NEEDS)
     entries = (("EXIT", "Exit", "A goal that ends the level"),)
+    icon, colour = "CHECKMARK", (0.3, 1.0, 0.4)

@@ -17,6 +17,7 @@ class IntendedMarker(Marker):
     marks = (INTENDED,)
     entries = (("INTENDED", "Intended Volume", "A box in which whatever the audit finds is intended"),)
     shape = "CUBE", 1.0
+    icon, colour = "CHECKBOX_HLT", (0.8, 0.8, 0.62)
 
     def read(self, level: Level, found: Found) -> None:
         level.intended.extend(IntendedBox(each.name, each.box) for each in found.objects)

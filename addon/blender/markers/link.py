@@ -1,15 +1,19 @@
 """Links: ladders, lifts and teleporters, each a pair of empties."""
 
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 from bpy.types import Object
 from mathutils import Vector
 
-from ...motion.volumes.links import Link, LinkKind, Links
+from ...figures import Lines, ring
+from ...motion.volumes.links import LINK_REACH, Link, LinkKind, Links
+from ...vectors import Vec3
 from ..level.level import Level
 from ..marks import Choice, Item, Switch, Target
 from ..units import metres_per_unit
 from .marker import Found, Marker, Site
+from .outlines import dashed_arrow
 from .placed import Placed
 
 _KINDS = (
@@ -26,15 +30,30 @@ BOTH_WAYS = Switch("footfall_link_both_ways", "Both Ways", "The link can be take
 class LinkMarker(Marker):
     marks = (KIND, END, BOTH_WAYS)
     entries = _KINDS
+    shape = "SINGLE_ARROW", 1.0
+    icon, colour = "LINKED", (0.65, 0.72, 1.0)
 
-    def create(self, site: Site, entry: Item) -> Object:
-        kind, name, _ = entry
-        start, end = (site.add_empty(each, "SINGLE_ARROW", 1.0) for each in (name, f"{name} End"))
-        end.location = Vector((0, 4, 0) if kind == "TELEPORTER" else (0, 1, 3)) / metres_per_unit(site.scene)
-        end.parent = start  # Blender then draws a line between them, and they move as one.
-        KIND.set(start, kind)
+    def mark(self, site: Site, each: Object, entry: Item) -> None:
+        KIND.set(each, entry[0])
+        if END.get(each) is None:
+            offset = Vector((0, 4, 0) if entry[0] == "TELEPORTER" else (0, 1, 3))
+            self.add_end(site, each, offset / metres_per_unit(site.scene))
+
+    def add_end(self, site: Site, start: Object, offset: Vector) -> None:
+        end = site.add_empty(f"{start.name} End", *self.shape)
+        end.location, end.parent = offset, start  # They then move as one.
         END.set(start, end)
-        return start
+
+    def caption(self, placed: Placed) -> str:
+        kind, name = KIND.get(placed.source).lower(), placed.source.name
+        return name if kind in name.lower() else f"{name} ({kind})"
+
+    def figure(self, placed: Placed) -> Lines:
+        return ring(placed.position, LINK_REACH)
+
+    def connections(self, placed: Placed, keys: Mapping[str, Sequence[Vec3]]) -> Lines:
+        end = placed.target(END)
+        return dashed_arrow(placed.position, end.position) + ring(end.position, LINK_REACH) if end else []
 
     def read(self, level: Level, found: Found) -> None:
         level.volumes.append(Links(map(_link, found.objects)))

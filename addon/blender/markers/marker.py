@@ -1,19 +1,22 @@
 """How a kind of marker is declared. Properties, the panel, the Add menu, drawing and reading all follow from it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import bpy
 from bpy.types import Collection, Object, Scene
 from mathutils import Vector
 
-from ...collision import Body
+from ...collision import Body, World
 from ...figures import Lines
 from ...settings import Settings
 from ...settings.declare import Rgb
+from ...vectors import Vec3
 from ..level.level import Level
 from ..marks import Item, Mark
 from ..units import metres_per_unit
+from .outlines import box_edges, diamond
 from .placed import Placed
 
 _MODE = "footfall_collision"  # That mark is declared later, since its choices come from the markers.
@@ -26,24 +29,35 @@ class Site(NamedTuple):
     scene: Scene
     collection: Collection
     location: Vector
+    read_world: Callable[[], World] = lambda: World([])  # For those that fit themselves to the level.
 
     def add_empty(self, name: str, shape: Any, size: float) -> Object:
         added = self._add(name, None)
         added.empty_display_type, added.empty_display_size = shape, size / metres_per_unit(self.scene)
         return added
 
-    def add_box(self, name: str) -> Object:
-        mesh, sides = bpy.data.meshes.new(name), [side / metres_per_unit(self.scene) for side in (-1, 1)]
-        mesh.from_pydata([(x, y, z) for x in sides for y in sides for z in sides], [], BOX_FACES)
+    def add_box(self, name: str, low: Vec3 = (-1, -1, -1), high: Vec3 = (1, 1, 1)) -> Object:
+        mesh, scale = bpy.data.meshes.new(name), metres_per_unit(self.scene)
+        corners = product(*zip(low, high, strict=True))
+        mesh.from_pydata([[part / scale for part in corner] for corner in corners], [], BOX_FACES)
         added = self._add(name, mesh)
         added.display_type, added.hide_render = "WIRE", True
         return added
 
     def _add(self, name: str, data: Any) -> Object:
         added = bpy.data.objects.new(name, data)
-        added.location, added.show_name = self.location, True
+        added.location = self.location
         self.collection.objects.link(added)
         return added
+
+
+def standing(width: float, depth: float, height: float) -> tuple[Vec3, Vec3]:
+    """The corners of a box that stands on its origin."""
+    return (-width / 2, -depth / 2, 0.0), (width / 2, depth / 2, height)
+
+
+def has_faces(each: Object) -> bool:
+    return each.type in ("MESH", "CURVE", "SURFACE", "FONT", "META") or each.instance_type == "COLLECTION"
 
 
 class Found(NamedTuple):
@@ -61,13 +75,26 @@ class Marker:
     mode: Item | None = None  # A volume's collision mode. Meshes that have it do not block.
     entries: Sequence[Item] = ()  # In the Add menu.
     shape = "PLAIN_AXES", 0.5  # A new empty's display type, and its size in metres.
+    box: tuple[Vec3, Vec3] = (-1, -1, -1), (1, 1, 1)  # A new volume's corners.
+    icon = "EMPTY_DATA"
+    colour: Rgb = (0.8, 0.8, 0.8)  # Of its figure and its label.
 
     def create(self, site: Site, entry: Item) -> Object:
-        if self.mode:
-            setattr(added := site.add_box(entry[1]), _MODE, self.mode[0])
-        else:
-            self.marks[0].set(added := site.add_empty(entry[1], *self.shape), True)
+        added = site.add_box(entry[1], *self.box) if self.mode else site.add_empty(entry[1], *self.shape)
+        self.mark(site, added, entry)
         return added
+
+    def can_mark(self, each: Object) -> bool:
+        return not self.mode or each.type == "EMPTY" or has_faces(each)
+
+    def mark(self, site: Site, each: Object, entry: Item) -> None:
+        """Makes an object this marker, with whatever else it needs in order to work."""
+        if self.mode is None:
+            self.marks[0].set(each, True)
+            return
+        setattr(each, _MODE, self.mode[0])
+        if not has_faces(each):
+            each.empty_display_type = "CUBE"
 
     def read(self, level: Level, found: Found) -> None:
         """Adds them to the level, if there are any."""
@@ -76,6 +103,21 @@ class Marker:
     def warning(self, placed: Placed) -> str:
         """Why this one does nothing, if so. It is then left out of `read`."""
         return ""
+
+    def caption(self, placed: Placed) -> str:
+        """Its label in the viewport."""
+        kind, name = self.entries[0][1], placed.source.name
+        return name if any(word in name.lower() for word in kind.lower().split()) else f"{name} ({kind.lower()})"
+
+    def figure(self, placed: Placed) -> Lines:
+        """What the viewport always shows."""
+        if self.mode or placed.source.type != "EMPTY" or placed.source.empty_display_type == "CUBE":
+            return box_edges(placed.box)
+        return diamond(placed.position, 0.3)
+
+    def connections(self, placed: Placed, keys: Mapping[str, Sequence[Vec3]]) -> Lines:
+        """Lines to other objects, which show through walls. `keys` says where each key is."""
+        return []
 
     def draw(self, placed: Placed, settings: Settings) -> Iterable[tuple[Lines, Rgb]]:
         """What the viewport shows while it is the active object."""

@@ -63,6 +63,18 @@ class Placed:
         box[:3, 3] = corners.mean(axis=0)
         return np.diag([self.scale, self.scale, self.scale, 1.0]) @ np.array(self.matrix) @ box
 
+    @property
+    def centre(self) -> Vec3:
+        """Of its bounds."""
+        x, y, z = self.box[:3, 3].tolist()
+        return x, y, z
+
+    @property
+    def is_collapsed(self) -> bool:
+        """Whether it has no area left, or no place. A volume that is only flat can still be touched."""
+        linear = np.array(self.matrix)[:3, :3]
+        return self.is_broken or not (np.abs(linear) < FARTHEST).all() or bool(np.linalg.matrix_rank(linear) < 2)
+
     def target(self, mark: Target) -> "Placed | None":
         """The other object that a mark names: in the same instance if it is there, or else further out."""
         wanted = mark.get(self.source)

@@ -23,10 +23,15 @@ class SpawnMarker(Marker):
     marks = (SPAWN,)
     entries = (("SPAWN", "Spawn", "Where walks and audits start. The player faces along its +Y"),)
     shape = "ARROWS", 0.5
+    icon, colour = "EMPTY_ARROWS", (1.0, 1.0, 1.0)
 
-    def create(self, site: Site, entry: Item) -> Object:
-        added = properties_of(site.scene).spawn_marker = super().create(site, entry)
-        return added
+    def mark(self, site: Site, each: Object, entry: Item) -> None:
+        super().mark(site, each, entry)
+        properties_of(site.scene).spawn_marker = each
+
+    def figure(self, placed: Placed) -> figures.Lines:
+        feet = placed.position
+        return figures.ring(feet, 0.4) + figures.arrow(feet, scaled(view_direction(placed.heading, 0), 0.8))
 
     def read(self, level: Level, found: Found) -> None:
         chosen = properties_of(found.objects[0].scene).spawn_marker
