@@ -1,14 +1,15 @@
 """Builds the test gym as ordinary objects in a collection of its own."""
 
 from math import radians
+from textwrap import wrap
 from typing import cast
 
 import bpy
 from bpy.types import Collection, Material, NodeSocketColor, NodeSocketFloat, Object, Scene, TextCurve
 from mathutils import Vector
 
-from ..gym import Gym, Station
-from ..gym.shapes import Solid
+from ..gym import Gym
+from ..gym.shapes import Solid, box
 from .accessors import properties_of
 from .level.collision_marks import COLLISION, LAYERS
 from .markers.marker import Site
@@ -38,7 +39,11 @@ def build_gym(scene: Scene, gym: Gym, location: Vector) -> Collection:
     for station in gym.stations:
         material = flat_material("Footfall Pass", _PASS) if station.passable else flat_material("Footfall Fail", _FAIL)
         place(solid_object(station.name, station.solid, unit, material), collection, station.x, station.y)
-        place(_label(station, gym.lane_width * unit), labels, station.x, -gym.lane_width * 0.5, gym.lane_width * 0.01)
+        size = gym.lane_width * 0.16
+        title = "\n".join([*wrap(station.name.replace(" m", "\xa0m"), 16), "passes" if station.passable else "blocks"])
+        label = add_sign(labels, station.name, title.replace("\xa0", " "), size * unit)
+        label.location = location + Vector((station.x, -gym.lane_width * 0.55, size * 0.8)) * unit
+        label.rotation_euler.x = radians(20)
     add_spawn(Site(scene, collection, location + Vector(gym.spawn) * unit), "Gym Spawn")
     return collection
 
@@ -78,23 +83,16 @@ def solid_object(name: str, solid: Solid, unit: float, material: Material | None
     return bpy.data.objects.new(name, mesh)
 
 
-def sign(name: str, body: str, size: float) -> Object:
-    """Bold, raised letters on the floor. From far above, thin ones fall between pixels and low ones sink into it."""
+def add_sign(labels: Collection, name: str, body: str, size: float) -> Object:
+    """Dark letters on a pale board that lies flat. Solid shading's outlines would eat pale letters from afar."""
     text = cast(TextCurve, bpy.data.curves.new(f"Label {name}", "FONT"))
-    text.body, text.align_x, text.align_y, text.size = body, "CENTER", "CENTER", size
-    text.offset, text.space_character, text.resolution_u = size * 0.012, 1.05, 3
-    text.materials.append(flat_material("Footfall Label", (1.0, 1.0, 1.0)))
-    label = bpy.data.objects.new(text.name, text)
-    label.location.z, label.visible_shadow = size * 0.12, False
-    return label
-
-
-def _label(station: Station, lane_width: float) -> Object:
-    """A sign that leans back on the floor, low enough not to hide its obstacle."""
-    text = cast(TextCurve, bpy.data.curves.new(f"Label {station.name}", "FONT"))
-    text.body = f"{station.name}\n{'passes' if station.passable else 'blocks'}"
-    text.align_x, text.align_y, text.size = "CENTER", "BOTTOM", lane_width * 0.13
-    text.materials.append(flat_material("Footfall Label", (1.0, 1.0, 1.0)))
-    label = bpy.data.objects.new(text.name, text)
-    label.rotation_euler.x = radians(35)
+    text.body, text.align_x, text.align_y, text.size, text.resolution_u = body, "CENTER", "CENTER", size, 3
+    text.materials.append(flat_material("Footfall Ink", (0.01, 0.01, 0.012)))
+    label, lines = bpy.data.objects.new(text.name, text), body.split("\n")
+    x, y = size * (0.23 * max(map(len, lines)) + 0.3), size * (0.5 * len(lines) + 0.1)
+    shape = box((-x, x), (-y, y), (-0.2 * size, -0.08 * size))
+    board = solid_object(f"Board {name}", shape, 1.0, flat_material("Footfall Board", (0.9, 0.9, 0.86)))
+    board.parent, label.visible_shadow = label, False
+    for each in (label, board):
+        labels.objects.link(each)
     return label

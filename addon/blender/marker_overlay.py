@@ -13,7 +13,7 @@ from ..figures import Lines
 from ..settings.declare import Rgb
 from ..vectors import Vec3
 from .accessors import viewport_of
-from .gpu.canvas import BACKDROP, Canvas
+from .gpu.canvas import Canvas
 from .gpu.space import in_metres, line_shader, redraw_viewports
 from .level.cache import LevelCache
 from .level.collision_marks import UNMARKED, VOLUME_MODES, inherited_marks, own_marks
@@ -34,6 +34,7 @@ MOST_MARKERS = 1000  # The nearest to the middle of the view.
 MOST_LABELS = 40
 _REST = 8  # Times as long as the last sketch took, before the next. A drag in a large scene stays smooth.
 _TEXT_SIZE, _ROW = 11, 17
+_BACKDROP = (0.02, 0.02, 0.02, 0.85)
 
 
 class Label(NamedTuple):
@@ -131,12 +132,12 @@ def _draw_figures() -> None:
                 batch.draw(line_shader((*colour, 0.6 if is_connection else 0.2), 1.5))
         with in_metres(shown.sketch.scale):
             for colour, _, batch in shown.batches:
-                batch.draw(line_shader((0.0, 0.0, 0.0, 0.45), 3.5))
-                batch.draw(line_shader((*colour, 1.0), 2.0))
+                batch.draw(line_shader((0.0, 0.0, 0.0, 0.45), 3.0))
+                batch.draw(line_shader((*colour, 1.0), 1.6))
 
 
 def _draw_labels() -> None:
-    """The nearest come first. One that would cover another goes over it, or is left out."""
+    """The nearest come first. One that would cover another moves up or down, or is left out."""
     context = bpy.context
     if not ((shown := _shown(context)) and shown.sketch.labels):
         return
@@ -147,11 +148,12 @@ def _draw_labels() -> None:
         text, _, colour = shown.sketch.labels[index]
         x, y = ((clip[index, :2] / clip[index, 3] + 1) / 2 * (canvas.width, canvas.height)).tolist()
         half = canvas.text_width(text, _TEXT_SIZE) / 2 + 4
-        for row in (y + 6, y + 7 + _ROW):
+        for row in (y + 6, y + 7 + _ROW, y - 8 - _ROW, y + 8 + 2 * _ROW):
             if not any(abs(x - at) < half + size and abs(row - up) < _ROW for at, up, size in taken):
                 taken.append((x, row, half))
-                canvas.rectangle(x - half, row, 2 * half, _ROW, BACKDROP)
-                canvas.text(x - half + 4, row + 5, text, _TEXT_SIZE, (colour[0], colour[1], colour[2], 1.0))
+                canvas.rectangle(x - half, row, 2 * half, _ROW, _BACKDROP)
+                red, green, blue = (0.25 + 0.75 * part for part in colour)
+                canvas.text(x - half + 4, row + 5, text, _TEXT_SIZE, (red, green, blue, 1.0))
                 break
 
 

@@ -8,10 +8,11 @@ from mathutils import Vector
 
 from ..gym.mission import SIGNS, Piece, pieces
 from .accessors import properties_of
-from .gym_builder import add_collections, flat_material, sign, solid_object
+from .gym_builder import add_collections, add_sign, flat_material, solid_object
 from .units import metres_per_unit
 
 _POINTERS = ("target", "link_end")
+_LETTERS = 0.6
 
 
 def build_mission(scene: Scene, location: Vector) -> Collection:
@@ -24,10 +25,9 @@ def build_mission(scene: Scene, location: Vector) -> Collection:
         collection.objects.link(each)
         for name, value in piece.marks:
             setattr(each, f"footfall_{name}", objects[str(value)] if name in _POINTERS else value)
-    for text, at in SIGNS:
-        label = sign(" ".join(text.split()), text, 0.7 * unit)
-        label.location += location + Vector(at) * unit
-        labels.objects.link(label)
+    for text, (x, y) in SIGNS:
+        label = add_sign(labels, " ".join(text.split()), text, _LETTERS * unit)
+        label.location = location + Vector((x, y, 0.2 * _LETTERS)) * unit
     properties_of(scene).spawn_marker = objects["Spawn"]
     return collection
 

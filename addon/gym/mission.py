@@ -15,7 +15,7 @@ from ..motion.route import RouteStep
 from ..motion.simulation import Simulation
 from ..motion.state import Command
 from ..settings.declare import Rgb
-from ..vectors import Vec3
+from ..vectors import Vec2, Vec3
 from .shapes import Solid, Span, box, joined, prism
 
 _WALL, _BASE, _PIT = 3.0, -3.4, -3.0
@@ -41,7 +41,7 @@ class Piece(NamedTuple):
 
 class Sign(NamedTuple):
     text: str
-    at: Vec3
+    at: Vec2
 
 
 _FLOOR = Paint("Floor", (0.3, 0.31, 0.33))
@@ -62,9 +62,9 @@ _PORTAL = Paint("Portal", (0.6, 0.25, 1.0), 0.6)
 SPAWN: Vec3 = (1.5, 3.5, 0.0)
 MAIN_PATH = ((4.5, 3.5), (4.5, 7.0), (4.5, 3.5), (26.0, 3.5), (26.0, 18.0))
 SIGNS = (
-    Sign("1  Take the\nred key", (2.1, 6.4, 0)), Sign("2  Door", (6.3, 4.4, 0)), Sign("3  Pad", (11.2, 5.0, 0)),
-    Sign("4  Swim", (24.0, 5.2, 0)), Sign("5  Exit", (23.5, 17.6, 0)), Sign("Well", (3.5, 11.7, 0)),
-    Sign("Cellar", (12.0, 10.7, 0)), Sign("Lift", (16.8, 12.7, 0)),
+    Sign("1  Take the\nred key", (2.1, 6.4)), Sign("2  Door", (6.4, 1.7)), Sign("3  Pad", (11.3, 5.2)),
+    Sign("4  Swim", (24.0, 5.0)), Sign("5  Exit", (23.5, 16.8)), Sign("Well", (3.5, 11.7)),
+    Sign("Cellar", (12.0, 10.7)), Sign("Lift", (16.8, 12.7)),
 )  # fmt: skip
 
 

@@ -1,10 +1,11 @@
 """Goals: places that the audit must be able to reach. An exit is one that ends the level."""
 
 from ...audit.input import Goal
+from ...figures import Lines
 from ...motion.volumes.pickups import DEFAULT_REACH
 from ..level.level import Level
 from ..marks import Distance, Switch, Text
-from .marker import Found, Marker
+from .marker import Found, Marker, pickup_figure
 from .placed import Placed
 
 GOAL = Switch("footfall_goal", "Goal", "The audit reports an error unless the player gets here", False)
@@ -18,6 +19,9 @@ class GoalMarker(Marker):
     entries = (("GOAL", "Goal", "A place that the player must be able to get to"),)
     shape = "SPHERE", 0.3
     icon, colour = "SOLO_ON", (1.0, 0.9, 0.25)
+
+    def figure(self, placed: Placed) -> Lines:
+        return pickup_figure(placed)
 
     def caption(self, placed: Placed) -> str:
         needs = ", ".join(sorted(NEEDS.names(placed.source)))

@@ -14,7 +14,7 @@ from ..level.level import Level
 from ..marks import Item, Text, stored_names
 from ..units import metres_per_unit
 from .goal import REACH
-from .marker import Found, Marker, Site, has_faces, standing
+from .marker import Found, Marker, Site, has_faces, pickup_figure, standing
 from .outlines import dashed_arrow
 from .placed import Placed
 
@@ -39,6 +39,9 @@ class KeyMarker(Marker):
         keys, locks = _names_in(site.scene)
         spare = (name for name in chain(_COLOURS, map(str, count(1))) if name not in keys)
         KEY.set(each, KEY.get(each) or min(locks - keys, default="") or next(spare))
+
+    def figure(self, placed: Placed) -> Lines:
+        return pickup_figure(placed)
 
     def caption(self, placed: Placed) -> str:
         return f"Key: {KEY.get(placed.source)}"

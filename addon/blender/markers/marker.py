@@ -5,11 +5,12 @@ from itertools import product
 from typing import Any, NamedTuple
 
 import bpy
+import numpy as np
 from bpy.types import Collection, Object, Scene
 from mathutils import Vector
 
 from ...collision import Body, World
-from ...figures import Lines
+from ...figures import Lines, ring
 from ...settings import Settings
 from ...settings.declare import Rgb
 from ...vectors import Vec3
@@ -60,6 +61,15 @@ def has_faces(each: Object) -> bool:
     return each.type in ("MESH", "CURVE", "SURFACE", "FONT", "META") or each.instance_type == "COLLECTION"
 
 
+def pickup_figure(placed: Placed) -> Lines:
+    """A mesh is left in plain view."""
+    if placed.source.type == "EMPTY":
+        return diamond(placed.position, 0.3)
+    corners = np.array(box_edges(placed.box))
+    x, y, _ = placed.centre
+    return ring((x, y, corners[:, 2].max()), np.ptp(corners[:, :2], axis=0).max() / 2 + 0.2)
+
+
 class Found(NamedTuple):
     """All of a level's markers of one kind."""
 
@@ -106,14 +116,12 @@ class Marker:
 
     def caption(self, placed: Placed) -> str:
         """Its label in the viewport."""
-        kind, name = self.entries[0][1], placed.source.name
-        return name if any(word in name.lower() for word in kind.lower().split()) else f"{name} ({kind.lower()})"
+        words, name = self.entries[0][1].lower().removesuffix(" volume").split(), placed.source.name
+        return name if words[-1] in name.lower() else f"{name} ({' '.join(words)})"
 
     def figure(self, placed: Placed) -> Lines:
         """What the viewport always shows."""
-        if self.mode or placed.source.type != "EMPTY" or placed.source.empty_display_type == "CUBE":
-            return box_edges(placed.box)
-        return diamond(placed.position, 0.3)
+        return box_edges(placed.box)
 
     def connections(self, placed: Placed, keys: Mapping[str, Sequence[Vec3]]) -> Lines:
         """Lines to other objects, which show through walls. `keys` says where each key is."""

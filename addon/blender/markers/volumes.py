@@ -93,7 +93,7 @@ class CheckpointMarker(Marker):
 class BoundsMarker(Marker):
     mode = ("BOUNDS", "Bounds", "The play area. To get outside all of them is a fall")
     entries = (mode,)
-    box, icon, colour = ((-10, -10, -2), (10, 10, 10)), "SHADING_BBOX", (0.58, 0.66, 0.7)
+    box, icon, colour = ((-10, -10, -2), (10, 10, 10)), "SHADING_BBOX", (0.42, 0.5, 0.56)
 
     def create(self, site: Site, entry: Item) -> Object:
         """Around all that collides, with room for a jump."""
