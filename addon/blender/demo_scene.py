@@ -38,8 +38,9 @@ def build_demo(settings: Settings, blend: Path, picture: Path) -> tuple[Gym, int
     scene, gym = bpy.context.scene, plan_gym(settings)
     write_settings(scene, settings)
     build_gym(scene, gym, Vector())
-    world = read_level(scene, bpy.context.view_layer).world
-    positions = [tick.state.position for tick in replay(Simulation(world, settings), tour(gym, world, settings))]
+    level = read_level(scene, bpy.context.view_layer)
+    world, route = level.world, tour(gym, level.world, settings, level.volumes)
+    positions = [tick.state.position for tick in replay(Simulation(world, settings, level.volumes), route)]
     _add_path(scene, positions[::3])
     _render_overview(scene, world, picture)
     bpy.ops.wm.save_as_mainfile(filepath=str(blend.absolute()))

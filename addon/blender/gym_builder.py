@@ -20,6 +20,7 @@ Rgb = tuple[float, float, float]
 
 _PASS: Rgb = (0.13, 0.55, 0.3)
 _FAIL: Rgb = (0.8, 0.16, 0.1)
+_VOLUMES: dict[str, tuple[Rgb, float]] = {"WATER": ((0.05, 0.45, 0.85), 0.7), "LADDER": ((0.75, 0.6, 0.25), 1.0)}
 
 
 def build_gym(scene: Scene, gym: Gym, location: Vector) -> Collection:
@@ -39,6 +40,11 @@ def build_gym(scene: Scene, gym: Gym, location: Vector) -> Collection:
     for station in gym.stations:
         material = flat_material("Footfall Pass", _PASS) if station.passable else flat_material("Footfall Fail", _FAIL)
         place(solid_object(station.name, station.solid, unit, material), collection, station.x, station.y)
+        if station.volume:
+            mode, shape = station.volume
+            material = flat_material(f"Footfall {mode.title()}", *_VOLUMES[mode])
+            COLLISION.set(volume := solid_object(f"Gym {mode.title()}", shape, unit, material), mode)
+            place(volume, collection, station.x, station.y)
         size = gym.lane_width * 0.16
         title = "\n".join([*wrap(station.name.replace(" m", "\xa0m"), 16), "passes" if station.passable else "blocks"])
         label = add_sign(labels, station.name, title.replace("\xa0", " "), size * unit)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from bpy.types import Object
 
 from ... import figures
+from ...gym.arcs import ability_arcs
 from ...motion.abilities.moveset import Moveset
 from ...settings import Settings
 from ...settings.declare import Rgb
-from ...vectors import UP, add_scaled, scaled, view_direction
+from ...vectors import UP, add, add_scaled, scaled, to_world, view_direction
 from ..accessors import properties_of
 from ..level.level import Level, Spawn
 from ..marks import Item, Switch
@@ -17,6 +18,7 @@ from .placed import Placed
 
 SPAWN = Switch("footfall_spawn", "Spawn Marker", "Walks can start here, facing along this object's +Y", False)
 _BODY, _EYE, _WALK, _RUN = (1, 1, 1), (0.2, 0.9, 1), (0.6, 1, 0.2), (1, 0.6, 0.1)
+_ABILITY = (1, 0.4, 0.8)
 
 
 class SpawnMarker(Marker):
@@ -46,9 +48,21 @@ class SpawnMarker(Marker):
         yield figures.capsule(feet, radius, settings.standing_height, heading), _BODY
         yield figures.ring(eye, radius) + figures.arrow(eye, scaled(view_direction(heading, 0), 3 * radius)), _EYE
         if moves.can("take_off"):
-            yield figures.jump_arc(feet, heading, moves.reach._replace(speed=settings.walk_speed), radius / 2), _WALK
+            yield (
+                figures.jump_arc(feet, heading, moves.plain.reach._replace(speed=settings.walk_speed), radius / 2),
+                _WALK,
+            )
         if moves.can("take_off") and moves.can("sprint"):
-            yield figures.jump_arc(feet, heading, moves.reach._replace(speed=settings.run_speed), radius / 2), _RUN
+            yield (
+                figures.jump_arc(feet, heading, moves.plain.reach._replace(speed=settings.run_speed), radius / 2),
+                _RUN,
+            )
+        for arc in ability_arcs(settings, tuple(moves.abilities)):
+            points = [add(feet, (*to_world(0.0, ahead, heading), up)) for ahead, up in arc]
+            yield figures.polyline(points) + figures.ring(points[-1], radius / 2), _ABILITY
+        if settings.mantle_height:  # The highest ledge.
+            top = add_scaled(feet, UP, moves.reach.height + settings.mantle_height)
+            yield [*figures.ring(top, radius), add_scaled(top, UP, -settings.mantle_height), top], _ABILITY
 
 
 def add_spawn(site: Site, name: str = "Spawn") -> Object:

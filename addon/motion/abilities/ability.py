@@ -78,7 +78,7 @@ PASSIVE = (Manoeuvre("passive", lambda command, _: command),)
 class Obstacle(NamedTuple):
     """The gym builds a pair of these: one just within the ability's limit, and one just beyond."""
 
-    shape: Literal["tunnel", "ledge", "gap"]
+    shape: Literal["tunnel", "ledge", "gap", "late gap", "drop"]
     title: str
 
 

@@ -1,13 +1,14 @@
 """A drop that is too long respawns the player."""
 
 from collections.abc import Sequence
+from math import dist
 
 from ...settings import Settings
 from ..events import Event, Respawned
 from ..motor.motor import Motor
 from ..spawning import respawn
 from ..state import PlayerState, Slot
-from .ability import PASSIVE, Ability, Manoeuvre, Reach
+from .ability import PASSIVE, Ability, Manoeuvre, Obstacle, Reach
 
 PEAK = Slot[float | None]("peak of the flight", None)  # What breaks a fall clears it.
 
@@ -23,6 +24,8 @@ class FallDamage(Ability):
         if state.mode not in ("walk", "dash"):
             return PEAK.set(state, None)
         if state.footing is None:
+            if before.footing and dist(before.position, state.position) < state.height:
+                z = max(z, before.footing.contact.point[2])  # A round foot sinks as it rolls off an edge.
             return PEAK.set(state, z if peak is None else max(peak, z))
         if peak is not None and peak - z > motor.settings.max_fall_height and not _dropped_in(motor, before):
             floor = state.footing.contact.triangle.body.label
@@ -34,6 +37,9 @@ class FallDamage(Ability):
 
     def manoeuvres(self, settings: Settings) -> Sequence[Manoeuvre]:
         return PASSIVE
+
+    def obstacles(self, settings: Settings) -> Sequence[Obstacle]:
+        return (Obstacle("drop", "Fall"),)
 
 
 def _dropped_in(motor: Motor, state: PlayerState) -> bool:

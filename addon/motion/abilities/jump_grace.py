@@ -6,7 +6,7 @@ from ...settings import Settings
 from ..events import Event
 from ..motor.motor import Motor
 from ..state import Command, PlayerState, Slot
-from .ability import PASSIVE, Ability, Manoeuvre, Reach
+from .ability import PASSIVE, Ability, Manoeuvre, Obstacle, Reach
 from .jump import has_jumped, take_off
 
 _COYOTE_TICKS = Slot("coyote ticks left", 0)
@@ -32,6 +32,9 @@ class CoyoteTime(Ability):
 
     def manoeuvres(self, settings: Settings) -> Sequence[Manoeuvre]:
         return PASSIVE
+
+    def obstacles(self, settings: Settings) -> Sequence[Obstacle]:
+        return (Obstacle("late gap", "Late jump across"),)
 
 
 class JumpBuffer(Ability):

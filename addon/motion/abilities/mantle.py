@@ -8,7 +8,7 @@ from ..motor.ledge import find_ledge
 from ..motor.motor import Motor
 from ..pulling_up import pull_up
 from ..state import Command, PlayerState
-from .ability import PASSIVE, Ability, Manoeuvre, Reach
+from .ability import PASSIVE, Ability, Manoeuvre, Obstacle, Reach
 
 
 class Mantle(Ability):
@@ -29,3 +29,6 @@ class Mantle(Ability):
 
     def manoeuvres(self, settings: Settings) -> Sequence[Manoeuvre]:
         return PASSIVE
+
+    def obstacles(self, settings: Settings) -> Sequence[Obstacle]:
+        return (Obstacle("ledge", "Mantle up"),)
