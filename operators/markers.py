@@ -7,8 +7,10 @@ from bpy.types import Collection, Context, Object, Operator
 
 from ..addon.audit.report import counted
 from ..addon.blender.level.reader import read_level
+from ..addon.blender.lifts import mark_lift, shown
 from ..addon.blender.markers import MARKERS
 from ..addon.blender.markers.marker import Site
+from ..addon.blender.scene_settings import read_settings
 from ..addon.errors import InputError
 from . import ids
 from .adding import Adding, collection_for_new
@@ -65,4 +67,22 @@ class FOOTFALL_OT_mark_selection(Adding, Operator):
         self.report({"WARNING" if why else "INFO"}, f"{done}, and left out {len(unfit)}: {why}" if why else done)
 
 
-CLASSES = (FOOTFALL_OT_marker_add, FOOTFALL_OT_mark_selection)
+class FOOTFALL_OT_mark_lift(Adding, Operator):
+    bl_idname = ids.MARK_LIFT
+    bl_label = "Mark as Lift"
+    bl_description = "Add Lift links between the places where the active object's keyframes stop it, for the audit"
+
+    @classmethod
+    def poll(cls: Any, context: Context) -> bool:
+        cls.poll_message_set("Select an animated object first")
+        return context.active_object is not None and super().poll(context)
+
+    def run(self, context: Context) -> None:
+        scene, site = context.scene, _site(context, collection_for_new(context))
+        level = read_level(scene, context.view_layer)
+        links, missed = mark_lift(site, level, read_settings(scene), context.active_object)
+        note = f"; the stop at {shown(missed[0])} has no floor beside it" if missed else ""
+        self.report({"WARNING" if missed else "INFO"}, f"Added {counted(len(links), 'Lift link')}{note}")
+
+
+CLASSES = (FOOTFALL_OT_marker_add, FOOTFALL_OT_mark_selection, FOOTFALL_OT_mark_lift)

@@ -7,6 +7,7 @@ from bpy.types import Context, Menu, Object, Panel, UILayout
 from ..addon.blender.level.cache import LevelCache
 from ..addon.blender.level.marker_reading import mark_warnings, warning_of
 from ..addon.blender.level.reader import last_level
+from ..addon.blender.level.rules import is_animated
 from ..addon.blender.markers import MARKERS
 from ..addon.blender.markers.placed import Placed
 from ..addon.blender.marks import Mark, Target
@@ -51,6 +52,7 @@ class FOOTFALL_MT_markers(Menu):
         column = _draw_kinds(self.layout, ids.MARKER_ADD)
         column.separator()
         column.menu("FOOTFALL_MT_mark_selection", icon="RESTRICT_SELECT_OFF")
+        column.operator(ids.MARK_LIFT, icon="ANIM")
 
 
 class FOOTFALL_PT_audit_markers(Sidebar, Panel):
@@ -66,6 +68,8 @@ class FOOTFALL_PT_audit_markers(Sidebar, Panel):
             column = layout.box().column()
             column.label(text=active.name, icon="OBJECT_DATA", translate=False)
             _draw_marks(column, context, active)
+            if is_animated(active):
+                column.operator(ids.MARK_LIFT, icon="ANIM")
         row = layout.row(align=True)
         row.operator(ids.MISSION_ADD, text="Sample Mission")
         row.operator(ids.GYM_ADD, text="Test Gym")

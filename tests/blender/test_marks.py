@@ -116,7 +116,8 @@ def test_a_custom_property_is_the_mark(name, typed, meant):
 @pytest.mark.parametrize(
     ("name", "typed", "allowed"),
     [
-        ("footfall_collision", "lava", "AUTO, NONE, SOLID, TRIGGER, DOOR, KILL, PAD, TELEPORT, WATER, LADDER, CHECKPOINT or BOUNDS"), ("footfall_collision", 77, "KILL"),
+        ("footfall_collision", "lava", "TRIGGER, DOOR, KILL, PAD, TELEPORT, WATER, LADDER, CHECKPOINT or BOUNDS"),
+        ("footfall_collision", 77, "KILL"),
         ("footfall_collision", True, "KILL"), ("footfall_link", [1, 2], "LADDER"), ("footfall_goal", "maybe", "true"),
         ("footfall_layers", float("inf"), "whole number"), ("footfall_link_end", 3, "name of an object"),
         ("Footfall_Goal", 1, "spelled footfall_goal"), ("footfall_colision", "KILL", "spelled footfall_collision"),

@@ -10,6 +10,7 @@ from ...errors import InputError
 from ...settings import Settings
 from ...vectors import Vec3
 from ..level.level import Level
+from ..level.movers import find_movers
 from .properties import audit_settings
 
 
@@ -33,5 +34,5 @@ def read_audit_input(
     return AuditInput(
         level.world, settings, spawn, goals, level.volumes, level.intended, budget, level.scale,
         warnings=level.warnings, missing=level.missing, spawn_name=spawns[0].name if spawns else "Spawn",
-        other_spawns=spawns[1:],
+        other_spawns=spawns[1:], movers=find_movers(scene, level),
     )  # fmt: skip
