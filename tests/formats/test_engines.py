@@ -139,7 +139,31 @@ def test_what_is_lost_leaves_out_idle_settings_and_footfalls_own(tmp_path):
     assert not any("crouch" in name for name in lost("unity", use_crouch=False))
     assert "jump_key" in lost("unigine", jump_key="RIGHTMOUSE")
     groups = {specs_of(Settings)[name].group for engine in DIALECTS for name in lost(engine, use_profiler=True)}
-    assert groups == {"Body", "Camera", "Movement", "Stepping", "Objects", "Advanced"}
+    assert groups == {"Body", "Camera", "Movement", "Stepping", "Abilities", "Objects", "Advanced"}
+
+
+def test_abilities_are_carried_where_the_engine_has_them_and_listed_elsewhere(tmp_path, imported):
+    agile = Settings(air_jumps=2, air_jump_power=5, dash_distance=4, swim_speed=2.5)
+    lost = {engine: plan_export(tmp_path / "p.json", Preset(settings=agile), engine).lost for engine in DIALECTS}
+    abilities = {name for name, spec in specs_of(Settings).items() if spec.group == "Abilities"}
+    rest = {"air_jump_power", "dash_distance", "dash_time", "dash_cooldown", "climb_speed"}
+    everything = rest | {"air_jumps", "swim_speed", "water_exit_height"}
+    assert {engine: abilities.intersection(names) for engine, names in lost.items()} == {
+        "godot": set(), "unreal": rest, "unity": everything, "unigine": everything,
+    }  # fmt: skip
+    unreal = exported(tmp_path, "unreal", agile)
+    assert (unreal["Character"]["JumpMaxCount"], unreal["CharacterMovement"]["MaxSwimSpeed"]) == (3, 250)
+    own = imported({"JumpMaxCount": 2, "JumpZVelocity": 700}).settings
+    assert (own.air_jumps, own.air_jump_power) == (1, 7)
+
+
+def test_godots_scene_has_only_the_abilities_that_are_used(tmp_path):
+    def nodes(settings):
+        text = plan_export(tmp_path / "p.tscn", Preset(settings=settings)).text
+        return re.findall(r'\[node name="(\w+)" type="Node"', text)
+
+    assert nodes(Settings(dash_distance=3, swim_speed=0, climb_speed=0)) == ["Motor", "Dash"]
+    assert nodes(PROFILES["godot"].settings) == ["PullUp", "Climb", "Swim"]
 
 
 def test_a_field_edited_in_the_game_wins_over_what_the_export_kept(tmp_path, imported):

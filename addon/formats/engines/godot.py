@@ -31,7 +31,17 @@ _STEPPING = (
     "stair_detection_mask", "max_ceiling_angle", "step_smoothing",
 )  # fmt: skip
 MOTOR = Part("Motor", "motor", _STEPPING, lambda s: s.use_auto_stepping)
-ABILITIES: tuple[Part, ...] = ()
+ABILITIES = (  # In the order in which they may take a tick over, or use a press of the jump key.
+    Part("PullUp", "pull_up", (), lambda s: bool(s.mantle_height or s.swim_speed or s.climb_speed)),
+    Part("Climb", "climb", ("climb_speed",), lambda s: s.climb_speed > 0),
+    Part("Swim", "swim", ("swim_speed", "water_exit_height"), lambda s: s.swim_speed > 0),
+    Part("FallDamage", "fall_damage", ("max_fall_height",), lambda s: s.max_fall_height > 0),
+    Part("Dash", "dash", ("dash_distance", "dash_time", "dash_cooldown"), lambda s: s.dash_distance > 0),
+    Part("CoyoteTime", "coyote_time", ("coyote_time",), lambda s: s.use_jump and s.coyote_time > 0),
+    Part("AirJump", "air_jump", ("air_jumps", "air_jump_power"), lambda s: s.use_jump and s.air_jumps > 0),
+    Part("JumpBuffer", "jump_buffer", ("jump_buffer_time",), lambda s: s.use_jump and s.jump_buffer_time > 0),
+    Part("Mantle", "mantle", ("mantle_height",), lambda s: s.mantle_height > 0),
+)
 PARTS = (MOTOR, *ABILITIES)
 
 

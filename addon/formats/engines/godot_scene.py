@@ -31,7 +31,7 @@ def scene_text(header: dict[str, Any], sections: dict[str, dict[str, Any]], sett
         block("node", body, name="Player", type=BODY, groups=["player"]),
         block("node", collider, name="CollisionShape3D", type="CollisionShape3D", parent="."),
         block("node", {"transform": placed(eye), "current": True, **camera}, name=CAMERA, type=CAMERA, parent="."),
-        *(block("node", _script(part.script) | sections[part.name], name=part.name, type="Node", parent=".")
+        *(block("node", _script(part.script) | sections.get(part.name, {}), name=part.name, type="Node", parent=".")
           for part in parts),
     ])  # fmt: skip
 

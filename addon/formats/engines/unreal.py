@@ -36,14 +36,24 @@ def _with_fov(horizontal: float, _: Settings) -> Changes:
     return {"fov": vertical_fov(horizontal)}
 
 
+def _with_jumps(count: int, settings: Settings) -> Changes:
+    return {"air_jumps": count - 1, **({"air_jump_power": settings.jump_power} if count > 1 else {})}
+
+
+def _count(where: str, value: Any) -> int:
+    return int(values.number(where, value, 1, 1000, whole=True))
+
+
 def _angle(where: str, value: Any) -> float:
     return values.number(where, value, 0, 180, "°")
 
 
 def _notes(settings: Settings) -> list[str]:
     speeds = f"Unreal has one speed, so running means raising MaxWalkSpeed to {settings.run_speed * CM:g}."
+    has_own_power = settings.air_jumps and settings.air_jump_power != settings.jump_power
     return [
         *([speeds] if settings.use_run and not settings.use_run_default else []),
+        *(["Unreal's air jumps are as strong as the first jump."] if has_own_power else []),
         "GravityScale assumes the default gravity of 980 cm/s², and FieldOfView a 16:9 screen.",
         "Unreal also brakes at a constant rate and boosts air control at low speed, so both match only roughly.",
     ]
@@ -75,12 +85,15 @@ UNREAL = Dialect(
         scaled(MOVEMENT, "FallingLateralFriction", "air_damping", 1 / _BRAKING_FACTOR),
         scaled(MOVEMENT, "JumpZVelocity", "jump_power", CM),
         scaled(MOVEMENT, "GravityScale", "gravity", 1 / _GRAVITY),
+        scaled(MOVEMENT, "MaxSwimSpeed", "swim_speed", CM),
+        scaled(MOVEMENT, "MaxOutOfWaterStepHeight", "water_exit_height", CM),
         scaled(MOVEMENT, "Mass", "player_mass"),
         scaled(MOVEMENT, "bEnablePhysicsInteraction", "use_objects_interaction"),
         # Footfall's crouched player does, and Unreal's by default does not. It is read only to warn of that.
         Field(MOVEMENT, "bCanWalkOffLedgesWhenCrouching", lambda _: True, lambda *_: {}, values.switch),
         scaled(ABILITIES, "bCanCrouch", "use_crouch"),
         scaled(ABILITIES, "bCanJump", "use_jump"),
+        Field(CHARACTER, "JumpMaxCount", lambda s: s.air_jumps + 1, _with_jumps, _count),
         Field(CHARACTER, "BaseEyeHeight", lambda s: _eye(s)["Z"], _with_eye_height, signed),
         Field(CAMERA, "RelativeLocation", _eye, _with_eye, axes),
         Field(CAMERA, "FieldOfView", lambda s: horizontal_fov(s.fov), _with_fov, _angle),
