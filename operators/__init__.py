@@ -2,11 +2,13 @@
 
 import bpy
 
+from ..addon.blender.godot import stop_watching
+from . import level_export
 from . import audit, keys, level, markers, presets, routes, scenery, walk, weather
 from .shortcut import add_shortcut, remove_shortcut
 from .unloading import is_registered, unload
 
-_MODULES = (walk, routes, presets, level, markers, keys, audit, weather, scenery)
+_MODULES = (walk, routes, presets, level, level_export, markers, keys, audit, weather, scenery)
 _CLASSES: list[type] = [each for module in _MODULES for each in module.CLASSES]
 
 
@@ -19,5 +21,6 @@ def register() -> None:
 
 def unregister() -> None:
     remove_shortcut()
+    stop_watching()
     for each in reversed(_CLASSES):
         unload(each)

@@ -77,16 +77,16 @@ class FOOTFALL_OT_preset_export(Reporting, Operator, ExportHelper):
         try:
             export = plan_export(Path("preset.json"), scene_preset(context.scene), self.engine)
         except InputError as error:
-            _paragraphs(layout.box(), context, [str(error)])
+            paragraphs(layout.box(), context, [str(error)])
             return
         if export.dialect and export.dialect.script:
             export.notes.insert(0, f"{export.dialect.script} goes beside it, and applies it in the editor.")
         if export.notes:
-            _paragraphs(layout.box(), context, export.notes)
+            paragraphs(layout.box(), context, export.notes)
         if export.lost:
             box = layout.box()
             box.label(text=f"Not expressed in {export.dialect.label}", icon="INFO")
-            _paragraphs(box, context, export.lost_by_group(labels=True))
+            paragraphs(box, context, export.lost_by_group(labels=True))
 
     def run(self, context: Context) -> None:
         repeats = self.use_on_save or properties_of(context.scene).use_export_on_save
@@ -105,7 +105,7 @@ class FOOTFALL_OT_preset_export(Reporting, Operator, ExportHelper):
         return DIALECTS[self.engine].extensions if self.engine in DIALECTS else (".json",)
 
 
-def _paragraphs(layout: UILayout, context: Context, texts: list[str]) -> None:
+def paragraphs(layout: UILayout, context: Context, texts: list[str]) -> None:
     width = context.region.width / context.preferences.system.ui_scale if context.region else 240
     for text in texts:
         column = layout.column(align=True)

@@ -12,6 +12,7 @@ from ..addon.blender.level.reader import last_level
 from ..addon.blender.scene_presets import MENU_FOLDER, menu_folder, profile_label
 from ..addon.settings import Settings, specs_of
 from ..operators import ids
+from .engine import level_rows
 from .rows import Sidebar, SubPanel, paragraph, setting_row
 
 
@@ -82,6 +83,7 @@ class FOOTFALL_PT_main(Sidebar, Panel):
         row.operator(ids.PRESET_IMPORT, text="Import", icon="IMPORT")
         row.operator(ids.PRESET_EXPORT, text="Export", icon="EXPORT")
         _export_on_save(layout, context)
+        level_rows(layout, context)
 
 
 def _export_on_save(layout: UILayout, context: Context) -> None:

@@ -1,7 +1,8 @@
-"""The settings that belong to the user and not to the scene: keys and mouse."""
+"""The settings that belong to the user and not to the scene: keys, mouse, and where Godot is."""
 
 from typing import Any
 
+from bpy.props import StringProperty
 from bpy.types import AddonPreferences, Context
 
 from ..settings import Settings, specs_of
@@ -23,6 +24,10 @@ class FootfallPreferences(AddonPreferences):
 
 
 FootfallPreferences.__annotations__ = {spec.name: stored_property(spec, _mark_unsaved) for spec in PERSONAL}
+FootfallPreferences.__annotations__["godot_path"] = StringProperty(
+    name="Godot", description="The program that Play in Godot starts. Left empty, it is looked for on PATH",
+    subtype="FILE_PATH", update=_mark_unsaved,
+)  # fmt: skip
 
 
 def read_personal() -> dict[str, Any]:

@@ -12,7 +12,7 @@ from ..errors import InputError
 from .console import complain, discard, prepare_streams, print_message
 from .host import start_blender
 
-_NEED_BLENDER = ("audit", "contact_sheet", "demo", "replay")
+_NEED_BLENDER = ("audit", "contact_sheet", "demo", "level", "replay")
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -36,8 +36,9 @@ def parse(arguments: Sequence[str]) -> Namespace:
     _audit(add("audit", help="explore levels and print where the player falls out, is trapped or is stopped"))
     _weather(add("weather", help="print the weather's timeline as JSON"))
     _preset(add("preset", help="check presets, and exchange them with game engines"))
-    schema = add("schema", help="print the JSON Schema of presets or of routes")
-    schema.add_argument("kind", choices=("preset", "route"))
+    _level(add("level", help="take a level into a game engine"))
+    schema = add("schema", help="print the JSON Schema of presets, of routes or of exported markers")
+    schema.add_argument("kind", choices=("preset", "route", "markers"))
     schema.set_defaults(command="preset.schema")
     words = _expand_wildcards(arguments) if sys.platform == "win32" else arguments
     options = parser.parse_args(words, Namespace(arguments=arguments, contact_sheet=None, file=None, profile=None))
@@ -130,6 +131,18 @@ def _preset(parser: ArgumentParser) -> None:
     export.add_argument(
         "--output", type=Path, required=True, metavar="PATH", help="a .json, a Godot .tscn or a UNIGINE .prop file"
     )
+
+
+def _level(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    export = actions.add_parser("export", help="write a Godot project that runs, or the markers for another engine")
+    add = export.add_argument
+    add("level", type=Path, metavar="LEVEL", help=_LEVEL)
+    add("--engine", type=str.lower, choices=DIALECTS, required=True, metavar="ID", help=", ".join(DIALECTS))
+    add("--output", type=Path, required=True, metavar="FOLDER", help="a project's folder, or a new one")
+    add("--scale", metavar="S", help="scale the level about the origin")
+    _add_player_flags(export)
+    export.set_defaults(command="level.export")
 
 
 def _add_player_flags(parser: ArgumentParser, file_too: bool = False) -> None:

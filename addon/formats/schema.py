@@ -8,6 +8,7 @@ from ..settings.keys import KEY_LABELS
 from ..settings.scenery import Scenery
 from ..weather.specs import DRY_OUT, FOG_DISTANCE, RISE, RULES, SEED, START_HOUR, TIME_SCALE, Number
 from . import preset, route_keys
+from .markers_file import markers_schema
 
 Schema = dict[str, Any]
 _SETTINGS: Schema = {"$ref": "#/$defs/settings"}
@@ -43,7 +44,7 @@ def route_schema() -> Schema:
     return _document(route_keys.FORMAT, route_keys.VERSION, keys, "spawn", "steps")
 
 
-SCHEMAS: dict[str, Callable[[], Schema]] = {"preset": preset_schema, "route": route_schema}
+SCHEMAS: dict[str, Callable[[], Schema]] = {"preset": preset_schema, "route": route_schema, "markers": markers_schema}
 
 
 def _document(kind: str, version: int, keys: Mapping[str, Schema], *required: str) -> Schema:

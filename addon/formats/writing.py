@@ -29,15 +29,20 @@ _FORMAT_FIRST = re.compile(rb'\{\s*"format": "(footfall\.\w+)"')  # Spares parsi
 def write_text(path: Path, text: str, kind: str) -> None:
     """The old file stays as it was unless the new one is complete."""
     check_output(path, kind)
+    replace_file(path, text.encode())
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """The same for a caller who knows that the old file may go."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".footfall-{os.urandom(16).hex()}.tmp"
     try:
         if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
-            path.write_text(text, encoding="utf-8")
+            path.write_bytes(content)
             return
         try:
-            with draft.open("x", encoding="utf-8", newline="\n") as file:
-                file.write(text)
+            with draft.open("xb") as file:
+                file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():

@@ -14,6 +14,8 @@ from .pairing import render_meshes
 
 GEOMETRY_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 REPLACED = "Replaced by its collision proxy"
+CUTTER = "A Boolean cutter"
+NOT_IMPORTED = "Named -noimp, or a child of one"
 NO_SUFFIX = "Has no Godot collision suffix"
 
 
@@ -40,7 +42,7 @@ class Rules:
         own = properties_of(scene)
         # Blender 4.5 stores a pointer as soon as it is read, and glTF exports would then carry it as an extra.
         only = own.only_collection if own.is_property_set("only_collection") else None
-        self._player = own.body_object if own.use_object_body else None
+        self.player = own.body_object if own.use_object_body else None
         self._godot_only = own.use_godot_rules
         self._only = set(only.all_objects) if only else None
         self.enabled: set[Object] = set()  # By their collections. The object itself may still be disabled.
@@ -71,7 +73,7 @@ class Rules:
     def inputs(self) -> tuple[object, ...]:
         """What colliders depend on, besides each object's own name, marks and parent."""
         return (
-            self._player, self._only, self.scene_objects, self.enabled, self._excluded, self._cutters,
+            self.player, self._only, self.scene_objects, self.enabled, self._excluded, self._cutters,
             self._inherited, self._render_mesh, self._replaced, self._godot_only, self.readable_as_stored,
         )  # fmt: skip
 
@@ -132,7 +134,7 @@ class Rules:
         return Collider(skipped, mark.layers or 1, shape, proxy, mark.mode if mark.mode in VOLUME_MODES else "")
 
     def _why_absent(self, owner: Object) -> str:
-        if owner == self._player:
+        if owner == self.player:
             return "The player's own body"
         if self._only is not None and owner not in self._only:
             return "Outside the only collection"
@@ -151,13 +153,13 @@ class Rules:
         for each in dict.fromkeys((source, owner)):
             naming = naming_of(each.name)
             if _not_imported(each):
-                return "Named -noimp, or a child of one"
+                return NOT_IMPORTED
             if each == source and naming.suffix in ("navmesh", "occonly"):
                 return "Named -navmesh or -occonly"
             if naming.lower_detail and not self._godot_only:
                 return "A lower level of detail"
             if each in self._cutters and not (naming.is_proxy or self._godot_only):
-                return "A Boolean cutter"
+                return CUTTER
         if self._godot_only:
             return "" if godot_suffix(source) in GODOT_SHAPES else NO_SUFFIX
         # Geometry Nodes and particles can scatter a mesh without its proxy, which only the instances show.

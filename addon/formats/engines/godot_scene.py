@@ -28,7 +28,7 @@ def scene_text(header: dict[str, Any], sections: dict[str, dict[str, Any]], sett
         block("gd_scene", load_steps=len(scripts) + 2, format=3),
         *(_source(name) for name in scripts),
         block("sub_resource", shape, type=SHAPE, id=_CAPSULE),
-        block("node", body, name="Player", type=BODY, groups=["player"]),
+        block("node", body, name="Player", type=BODY, groups=["footfall_player"]),
         block("node", collider, name="CollisionShape3D", type="CollisionShape3D", parent="."),
         block("node", {"transform": placed(eye), "current": True, **camera}, name=CAMERA, type=CAMERA, parent="."),
         *(block("node", _script(part.script) | sections.get(part.name, {}), name=part.name, type="Node", parent=".")
