@@ -88,7 +88,7 @@ def export_level(
 
 
 def _markers(level: Level, sim: Simulation, needs_spawn: bool, warnings: list[str]) -> list[Marker]:
-    for name, position in (each[:2] for each in (*level.spawns, *level.goals)):
+    for name, position in [each[:2] for each in level.spawns] + [each[:2] for each in level.goals]:
         if not dist(position, (0, 0, 0)) < FARTHEST / 100:
             raise InputError(f'The marker "{name}" has a broken transform')
     spawns = level.spawns

@@ -28,7 +28,9 @@ AWKWARD = '斥候 "a" \\ [node name="x"] %s /.:@\n😀'
 
 
 def export(scene, folder, engine="godot"):
-    return export_level(scene, bpy.context.view_layer, folder, engine, Preset(settings=api.read_settings(scene)), "yard")
+    return export_level(
+        scene, bpy.context.view_layer, folder, engine, Preset(settings=api.read_settings(scene)), "yard"
+    )
 
 
 def empty(name, location, **marks):
@@ -64,10 +66,13 @@ def mission(scene):
 @needs_godot
 def test_a_bot_follows_the_audits_route_through_the_sample_mission(mission, tmp_path):
     from footfall.addon.gym import mission as plan
+
     level = api.read_level(mission)
     sim = api.Simulation(level.world, api.Settings(), level.volumes)
     from math import atan2, degrees
+
     from footfall.addon.motion.character import Character
+
     player, steps = Character(sim, plan.SPAWN), []
     for x, y in plan.MAIN_PATH:
         while np.hypot(dx := x - player.state.position[0], dy := y - player.state.position[1]) > 0.2:
@@ -114,7 +119,9 @@ def test_godot_has_footfalls_collision_and_shows_what_blender_would(yard, tmp_pa
     empty(AWKWARD + "k", (0, 2, 1), key=AWKWARD)
     empty(AWKWARD + "e", (0, 10, 1), exit=True)
     level, rng = api.read_level(yard), np.random.default_rng(1)
-    places = [np.mean(body.bounds, axis=0)[:2] + rng.uniform(-0.6, 0.6, 2) for body in level.world.bodies for _ in range(20)]
+    places = [
+        np.mean(body.bounds, axis=0)[:2] + rng.uniform(-0.6, 0.6, 2) for body in level.world.bodies for _ in range(20)
+    ]
     rays = [((x, y, 9), (x, y, -9), mask) for x, y in places for mask in (1, 2)]
     before = [each.name for each in (*bpy.data.collections, *bpy.context.selected_objects)]
 
@@ -131,7 +138,9 @@ def test_godot_has_footfalls_collision_and_shows_what_blender_would(yard, tmp_pa
     posts = [[1.5, 3, 0.25], [5.51, 7.41, 0.25]]
     others = [[0, 0, -0.25], [3, 0, 1.5], [5, 0, 0.5], [7, 0, 0.5], [9, 0, 0.5], [-5, 0, 3.5], [0, -4, 1]]
     assert centres == sorted(posts + others)  # The doors have opened.
-    assert result["status"].startswith(f"Finished at {AWKWARD}e in ") and AWKWARD in result["status"].partition("Keys")[2]
+    assert (
+        result["status"].startswith(f"Finished at {AWKWARD}e in ") and AWKWARD in result["status"].partition("Keys")[2]
+    )
 
 
 @needs_godot
@@ -197,7 +206,9 @@ def test_the_markers_file_fits_its_schema_in_the_engines_units_and_axes(mission,
     schema = json.loads((tmp_path / "footfall" / "markers.schema.json").read_text("utf-8"))
     Draft202012Validator.check_schema(schema)
     Draft202012Validator(schema).validate(content)
-    kinds = {each["properties"]["kind"]["const"] for each in markers_schema()["properties"]["markers"]["items"]["oneOf"]}
+    kinds = {
+        each["properties"]["kind"]["const"] for each in markers_schema()["properties"]["markers"]["items"]["oneOf"]
+    }
     assert {each["kind"] for each in content["markers"]} == kinds
     named, unit = {each["name"]: each for each in content["markers"]}, 100 if engine == "unreal" else 1
     assert named["Pad"]["target"] == pytest.approx(target, abs=1e-3)
@@ -219,7 +230,9 @@ def test_a_level_with_no_spawn_starts_on_its_main_floor(scene, tmp_path):
 def test_a_cutter_and_a_bare_volume_are_not_seen(yard, tmp_path):
     bpy.data.objects["Floor"].modifiers.new("Hole", "BOOLEAN").object = add_cuboid("Cutter", (2, 2, 2), (5, 5, 0))
     marked(add_cuboid("Bare", (2, 2, 2), (5, 0, 1)), collision="WATER")
-    marked(add_cuboid("Pond", (2, 2, 2), (9, 0, 1)), collision="WATER").data.materials.append(bpy.data.materials.new("Blue"))
+    marked(add_cuboid("Pond", (2, 2, 2), (9, 0, 1)), collision="WATER").data.materials.append(
+        bpy.data.materials.new("Blue")
+    )
     folder = export(yard, tmp_path).folder
     glb = (folder / "level.glb").read_bytes()
     nodes = json.loads(glb[20 : 20 + struct.unpack_from("<I", glb, 12)[0]])["nodes"]

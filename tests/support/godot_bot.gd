@@ -49,13 +49,6 @@ func play(run: Dictionary) -> void:
 		hold("run", float(tick.run))
 		await physics_frame
 		result.feet.append(from_godot(player.global_position))
-		if run.get("pictures", []).has(float(index)):
-			paused = true
-			for _frame in 3:
-				await RenderingServer.frame_post_draw
-			root.get_texture().get_image().save_png("res://tick-%d.png" % index)
-			await physics_frame
-			paused = false
 	await process_frame
 	await process_frame
 	var meshes := level.get_node("Visuals").find_children("*", "MeshInstance3D", true, false)
