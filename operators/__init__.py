@@ -3,8 +3,7 @@
 import bpy
 
 from ..addon.blender.godot import stop_watching
-from . import level_export
-from . import audit, keys, level, markers, presets, routes, scenery, walk, weather
+from . import audit, keys, level, level_export, markers, presets, routes, scenery, walk, weather
 from .shortcut import add_shortcut, remove_shortcut
 from .unloading import is_registered, unload
 

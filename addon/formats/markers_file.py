@@ -50,14 +50,14 @@ def _entry(marker: Marker, space: Space) -> dict[str, Any]:
     for key, value in {"position": marker.position, **marker.details}.items():
         match key:
             case "position" | "target" | "velocity":
-                value = _rounded(space.points(value))
+                value = _placed(value, space)
             case "forward":
                 value = _rounded(space.directions(value))
             case "reach":
                 value = _rounded(value * space.per_metre)
             case "walls":
                 value = [
-                    {"point": _rounded(space.points(point)), "normal": _rounded(space.directions(normal))}
+                    {"point": _placed(point, space), "normal": _rounded(space.directions(normal))}
                     for point, normal in value
                 ]
         entry[key] = value
@@ -69,9 +69,14 @@ def _entry(marker: Marker, space: Space) -> dict[str, Any]:
 
 
 def _shape(body: Body, space: Space) -> dict[str, Any]:
-    points, corners = np.unique(space.points(body.triangles().reshape(-1, 3)).round(5), axis=0, return_inverse=True)
+    points, corners = np.unique(_placed(body.triangles().reshape(-1, 3), space), axis=0, return_inverse=True)
     box = {"min": _rounded(points.min(axis=0)), "max": _rounded(points.max(axis=0))}
     return {**box, "points": _rounded(points), "triangles": corners.ravel().tolist()}
+
+
+def _placed(points: Any, space: Space) -> Any:
+    """To a tenth of a millimetre, which drops the noise of Blender's float32."""
+    return _rounded(space.points(np.round(points, 4)))
 
 
 def _rounded(value: Any) -> Any:

@@ -1,9 +1,7 @@
 """Runs exported scenes in the real Godot, and measures them as Footfall's own replay is measured."""
 
 import json
-import os
 import shutil
-import subprocess
 from functools import cache
 from pathlib import Path
 
@@ -15,10 +13,11 @@ from footfall.addon.formats.preset import Preset
 from footfall.addon.motion import Command, Route, RouteStep, play
 from footfall.addon.settings import Settings
 from support.engines import AWKWARD_NAME
+from support.godot import needs_godot, run_godot
 from support.shapes import block, hill, slab
 from support.walking import world_of
 
-pytestmark = pytest.mark.skipif(not shutil.which("godot"), reason="godot is not on PATH")
+pytestmark = needs_godot
 
 PLAYERS = {
     "default": Settings(),
@@ -101,12 +100,7 @@ def in_godot(request, tmp_path_factory):
         trial["held"].append([action for action, on in held.items() if on])
     (folder / "trial.json").write_text(json.dumps(trial))
 
-    own_folders = {f"XDG_{kind}_HOME": str(folder / kind) for kind in ("DATA", "CONFIG", "CACHE")}
-    done = subprocess.run(
-        ["godot", "--headless", "--fixed-fps", "60", "--quit-after", "2000", "--script", "godot_trial.gd"],
-        cwd=folder, env=os.environ | own_folders, capture_output=True, text=True, timeout=300,
-    )  # fmt: skip
-    assert done.returncode == 0 and "ERROR" not in done.stderr and "WARNING" not in done.stderr, done.stderr
+    run_godot(folder, "--script", "godot_trial.gd")
     results = iter(json.loads((folder / "results.json").read_text("utf-8"), strict=False))  # Godot escapes little.
     return {name: [next(results) for _ in lanes(name)] for name in PLAYERS}
 

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 _HELD = ("heading", "run", "crouch", "jump", "dash", "rise")
+# At full speed on a busy machine, Jolt's threads fall behind. It then waits for them.
+_BUSY = "WARNING: Jolt Physics job system exceeded the maximum number of jobs"
 needs_godot = pytest.mark.skipif(not shutil.which("godot"), reason="godot is not on PATH")
 
 
@@ -21,7 +23,8 @@ def run_godot(folder, *arguments):
         ["godot", "--headless", "--fixed-fps", "60", "--quit-after", "20000", *arguments],
         cwd=folder, env=os.environ | own_folders(folder), capture_output=True, text=True, timeout=300,
     )  # fmt: skip
-    assert done.returncode == 0 and "ERROR" not in done.stderr and "WARNING" not in done.stderr, done.stderr[:3000]
+    log = done.stderr.replace(_BUSY, "")
+    assert done.returncode == 0 and "ERROR" not in log and "WARNING" not in log, log[:3000]
 
 
 def bot_run(scene, route=None, path=None, rays=()):
