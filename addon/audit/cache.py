@@ -14,6 +14,8 @@ import numpy as np
 from ..arrays import Array
 from ..collision import Body
 from ..motion.abilities import ABILITIES
+from ..motion.volumes.bounds import Bounds
+from ..motion.volumes.keys import Keys, Locks
 from ..settings.controller import shared_values
 from .input import AuditInput
 
@@ -69,7 +71,9 @@ class AuditCache:
 
 def cache_key(audit_input: AuditInput) -> str:
     """Footfall's own code is part of it, so that no other version's cache is ever used."""
-    links = [volume.parts for volume in audit_input.volumes if not any(isinstance(each, Body) for each in volume.parts)]
+    unplaced = (each for each in audit_input.volumes if not isinstance(each, Keys | Locks))  # The cells hold the rest.
+    links = [volume.parts for volume in unplaced if not any(isinstance(each, Body) for each in volume.parts)]
+    links.append([any(isinstance(each, Bounds) for each in audit_input.volumes)])
     # A registered ability's code and figures are unknown, so its audits share a cache only within one process.
     abilities = [
         each.name if type(each).__module__.startswith(_PACKAGE) else (getpid(), id(each)) for each in ABILITIES

@@ -1,6 +1,6 @@
 """An audit's result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import dist, hypot, isnan
@@ -174,6 +174,12 @@ class Report:
     def headline(self) -> str:
         """The tally, led by the verdict whichever it is."""
         return self.tally if self.verdict == "inconclusive" else f"{self.verdict}: {self.tally}"
+
+
+def listed(noun: str, names: Collection[str]) -> str:
+    """Such as 'the keys "blue" and "red"'."""
+    *others, last = (f'"{name}"' for name in sorted(names))
+    return f"the {noun}s {', '.join(others)} and {last}" if others else f"the {noun} {last}"
 
 
 def counted(count: int, noun: str) -> str:

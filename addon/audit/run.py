@@ -2,18 +2,21 @@
 
 from collections import deque
 from collections.abc import Generator
-from math import dist
 
+from ..motion.route import Route
 from ..vectors import Vec3, point_text
 from .cache import AuditCache, cache_key
 from .checks import KINDS
 from .checks.check import CandidateFinding, FindingKind
 from .checks.fall import FALL, falls
+from .explore.bot import Rollout, SearchNode
 from .explore.exploration import Exploration
 from .explore.graph import Work
 from .explore.routes import Routes
 from .explore.search import Doubts, Search
-from .input import AuditInput
+from .explore.targets import Target
+from .input import AuditInput, Goal
+from .movers import is_moving, mover_warnings
 from .nearness import CELL
 from .proof import Prover
 from .report import Finding, GoalResult, GoalTime, Report
@@ -50,8 +53,9 @@ class Audit:
         found, ticks = self.exploration, self.exploration.bot.ticks
         report = Report(found.input.spawn, False, found.ticks, spots_so_far(found), [])
         if self._interim is None or self._interim[0] is not found.search:
-            self._interim = found.search, Routes(found.search, found.start, Doubts()), Prover(found)
+            self._interim = found.search, found.new_routes(Doubts())[0], Prover(found)
         _, routes, prover = self._interim
+        routes = found.new_routes(Doubts())[0] if found.graph.locked or len(found.graph.roots) > 1 else routes
         for candidate in sorted(filter(None, falls(found, routes)), key=_ease):
             deque(_add_finding(report, prover, FALL, candidate), maxlen=0)
         found.bot.ticks = ticks
@@ -73,7 +77,7 @@ class Audit:
             ticks = found.ticks
             self.stage, self.progress = "Finding routes", max(self.progress, 0.85)
             candidates = yield from _detect(found)
-            goal_ends = [found.goals.route_to(goal, found.routes) for goal in found.input.goals]
+            goal_ends = yield from _goal_routes(found)
             # A route has shown that the search trusted a move that cannot be made, so it is run again without.
             if len(found.doubts) == doubts or found.spent >= 1:
                 break
@@ -90,7 +94,7 @@ class Audit:
             _leave_unchecked(
                 report, "No route was found to some of what the search reached, so findings may be missing"
             )
-        for name in found.field.geometry.unknown_volumes:
+        for name in found.field.geometry.volumes.unknown:
             _leave_unchecked(report, f'The audit does not know what the volumes of the kind "{name}" do')
         for name in found.bot.moveset.unusable:
             _leave_unchecked(report, f'The ability "{name}" declares no manoeuvres, so the audit could not use it')
@@ -99,21 +103,52 @@ class Audit:
         for number, (kind, candidate) in enumerate(candidates):
             self.progress = 0.9 + 0.1 * number / len(candidates)
             yield from _add_finding(report, prover, kind, candidate)
-        for goal, node in zip(found.input.goals, goal_ends, strict=True):
-            proof = (yield from prover.prove(node)) if node else None
-            if goal.name in found.goals.reached and not proof:
-                _note_failed_replay(report, f"goal {goal.name}")
-            report.goals.append(GoalResult(goal, proof[0] if proof else None))
-            if proof:
-                route, path = proof
-                seconds, metres = route.ticks * found.bot.motor.dt, sum(map(dist, path, path[1:]))
-                report.times.append(GoalTime(found.input.spawn_name, goal.name, seconds, metres, route, path))
-        report.spawns = found.input.spawns
-        report.warnings += [*found.input.missing, *found.input.warnings]
+        yield from _add_goals(report, prover, found, goal_ends)
+        report.warnings += [*mover_warnings(found.input), *found.input.missing, *found.input.warnings]
         report.level_is_whole = not found.input.missing
         if report.complete:
             self.cache.drop_unused()
         self.report, self.progress = report, 1.0
+
+
+def _goal_routes(found: Exploration) -> Generator[None, None, dict[tuple[int, Goal], SearchNode | None]]:
+    """By spawn and goal, wherever there should be one. An audit that was cut short times only the first spawn."""
+    ends = {}
+    for spawn in range(len(found.graph.roots) if found.complete else 1):
+        for target in found.targets:
+            if (goal := target.goal) and (plans := found.journeys.plans_to(spawn, target)):
+                plans = found.journeys.plans_to(spawn, target, frozenset(goal.needs)) + plans
+                routes = (found.journeys.touch(spawn, plan, target) for plan in dict.fromkeys(plans))
+                ends[spawn, goal] = next(filter(None, routes), None) or (None if spawn else _easiest(found, target))
+                yield
+    return ends
+
+
+def _easiest(found: Exploration, target: Target) -> SearchNode | None:
+    """By the search's own tree. If that fails too, the search learns which move it should not have trusted."""
+    for touch in found.goals.touches[target]:
+        at = found.routes.to(touch.start)
+        if at and (end := found.goals.go_to(Rollout(found.bot, at), target, touch.move)):
+            return end
+        if at:
+            found.goals.doubt(target, touch)
+    return None
+
+
+def _add_goals(
+    report: Report, prover: Prover, found: Exploration, ends: dict[tuple[int, Goal], SearchNode | None]
+) -> Work:
+    report.spawns, routes = found.input.spawns, dict[Goal, Route]()
+    for (spawn, goal), node in ends.items():
+        if proof := (yield from prover.prove(node)) if node else None:
+            seconds, metres = proof.route.ticks * found.bot.motor.dt, proof.metres
+            report.times.append(
+                GoalTime(report.spawns[spawn].name, goal.name, seconds, metres, proof.route, proof.path)
+            )
+            routes.setdefault(goal, proof.route)
+        else:
+            _note_failed_replay(report, f"goal {goal.name}")
+    report.goals = [GoalResult(goal, routes.get(goal)) for goal in found.input.goals]
 
 
 def _add_finding(report: Report, prover: Prover, kind: FindingKind, candidate: CandidateFinding) -> Work:
@@ -134,7 +169,8 @@ def _detect(found: Exploration) -> Generator[None, None, list[tuple[FindingKind,
     for kind in KINDS.values():
         own = []
         for candidate in kind.detect(found):
-            own += [candidate] if candidate else []
+            if candidate and not (kind.severity == "note" and is_moving(found.input, candidate.object)):
+                own.append(candidate)
             yield
         own.sort(key=_ease)
         candidates += [(kind, each) for each in own]

@@ -54,7 +54,7 @@ def reached_spots(found: Exploration) -> Spots:
         np.concatenate([field.nodes["slope"][places[kept]], open_slopes]),
         _access(found, np.concatenate([sources[kept], open_sources])),
         np.concatenate([np.where(is_lip, field.level[places], np.nan)[kept], np.full(len(open_sources), np.nan)]),
-        graph.cost[np.concatenate([sources[kept], open_sources])] / found.bot.speed(False, fast=True),
+        _seconds(found, np.concatenate([sources[kept], open_sources])),
     )
 
 
@@ -114,10 +114,19 @@ def walls(found: Exploration) -> list[tuple[Vec3, float]]:
     ]
 
 
+def _seconds(found: Exploration, nodes: Array) -> Array:
+    """Where nothing is timed, the length of the easiest route will do."""
+    if found.targets or found.input.other_spawns or len(found.field.geometry.volumes.hashes):
+        return found.journeys.seconds(nodes)
+    return np.asarray(found.graph.cost[nodes] / found.bot.speed(False, fast=True))
+
+
 def _access(found: Exploration, nodes: Array) -> Array:
     graph = found.graph
     if found.complete:
-        is_one_way = ~np.isin(graph.region[nodes], list(graph.leading_to([0])))
+        is_one_way = ~np.isin(
+            graph.region[nodes], list(graph.leading_to(graph.region[graph.roots].tolist(), with_keys=True))
+        )
     else:  # Elsewhere a way back may yet be found.
         shut = [region for group in found.escapes.exhausted for region in group]
         is_one_way = np.isin(graph.region[nodes], [*shut, *(graph.region[each.landing] for each in found.backdrops)])

@@ -7,7 +7,7 @@ from .. import values
 from ..audit.compare import Side
 from ..audit.intent import Known, subject_of
 from ..audit.lazy import finding_kinds
-from ..audit.report import ACCESS, Finding, Report
+from ..audit.report import ACCESS, Finding, GoalTime, Report
 from ..vectors import Vec3
 from .document import Reader, reading
 from .files import MEGABYTE, json_text, read_json
@@ -19,7 +19,19 @@ VERSION = 1
 _MOST_BYTES = 500 * MEGABYTE
 _AT_ONCE = 20_000
 _FARTHEST = 1e9
-_KEYS = ("verdict", "complete", "ticks", "spawn", "warnings", "goals", "findings", "comparison", "reached", "access")
+_KEYS = (
+    "verdict",
+    "complete",
+    "ticks",
+    "spawn",
+    "warnings",
+    "goals",
+    "times",
+    "findings",
+    "comparison",
+    "reached",
+    "access",
+)
 _FINDING_KEYS = (
     "kind", "severity", "position", "object", "measured", "limit", "message", "goal", "intended", "in_baseline",
     "extent", "jumps", "route",
@@ -41,16 +53,18 @@ def write_report(path: Path, report: Report, comparison: tuple[Side, Side] | Non
                 "name": goal.name,
                 "position": goal.position,
                 "reached": bool(route),
+                **_figures(next((each for each in report.times if each.goal == goal.name), None)),
                 "route": route and route_content(route),
             }
             for goal, route in report.goals
         ],
+        "times": [{"spawn": each.spawn, "goal": each.goal, **_figures(each)} for each in report.times],
         "findings": [_finding_content(finding) for finding in report.findings],
         **({"comparison": [_side_content(side) for side in comparison]} if comparison else {}),
         "reached": ((part.positions.round(3) + 0.0).tolist() for part in parts),
         "access": ([names[each] for each in part.access.tolist()] for part in parts),
     }
-    write_text(path, json_text(content, ("goals", "findings", "comparison")), FORMAT)
+    write_text(path, json_text(content, ("goals", "times", "findings", "comparison")), FORMAT)
 
 
 def read_baseline(path: Path) -> tuple[list[Known], list[str]]:
@@ -87,6 +101,10 @@ def _jumps(where: str, finding: dict[str, Any], count: int) -> list[int]:
     if not (isinstance(jumps, list) and len(jumps) == count and all(isinstance(each, int | float) for each in jumps)):
         raise values.refusal(f"{where}.jumps", jumps, "a list with a number for each point of the extent")
     return jumps
+
+
+def _figures(time: GoalTime | None) -> dict[str, float]:
+    return {"seconds": round(time.seconds, 2), "metres": round(time.metres, 2)} if time else {}
 
 
 def _finding_content(finding: Finding) -> dict[str, Any]:

@@ -8,7 +8,9 @@ from ...vectors import Vec3, bearing, subtract
 from ..explore.bot import SearchNode
 from ..explore.exploration import Exploration
 from ..explore.graph import Fall, Graph
+from ..explore.moves import Style
 from ..explore.routes import Routes
+from ..field.nodes import WET
 from ..nearness import Nearby, clusters, span_of
 from .check import CandidateFinding, FindingKind
 
@@ -42,7 +44,7 @@ def _stretches(falls: list[Fall], rims: list[tuple[Vec3, int]]) -> Iterator[_Str
     points = [point for point, _ in edges]
     beside, close = Nearby(points, _LINK, inf), Nearby(points, _LEAP_LINK, inf)
 
-    leaps = [*(fall.move.jumps for fall in falls), *[True] * len(rims)]
+    leaps = [*(fall.move.jumps or fall.move.style == Style.SWIM for fall in falls), *[True] * len(rims)]
 
     def linked(index: int) -> list[int]:
         if leaps[index]:
@@ -87,7 +89,10 @@ def _candidate(graph: Graph, stretch: _Stretch, easiest: Fall, node: SearchNode,
     name = easiest.stood_on if _take_off(easiest) else easiest.object
     span = span_of([easiest.edge, *(point for point, jumps in stretch.edges if jumps == 0 or node.jumps)])
     jumped = any(command.jump for command in node.commands)
-    message = f"The player can {'jump' if jumped else 'walk'} out of the level from {name or 'here'}"
+    volumes = graph.field.geometry.volumes
+    how = "jump" if jumped else "swim" if graph.field.has(easiest.launch, WET) else "walk"
+    how = "be launched" if any(pad.label == name for pad in volumes.pads) else how
+    message = f"The player can {how} out of the {'bounds' if volumes.has_bounds else 'level'} from {name or 'here'}"
     if earlier := node.jumps - jumped:
         message += f", after {'a jump' if earlier == 1 else f'{earlier} jumps'} to get there"
     if (prop := _last_jumped_from(graph, easiest)) not in ("", name):
@@ -103,7 +108,7 @@ def _candidate(graph: Graph, stretch: _Stretch, easiest: Fall, node: SearchNode,
 def _last_jumped_from(graph: Graph, fall: Fall) -> str:
     """The object that gives the player a leg up, if they first have to jump onto it."""
     node = fall.launch
-    while fall.jumps > 1 and graph.jumps[node] >= fall.jumps:
+    while fall.jumps > 1 and graph.jumps[node] >= fall.jumps and graph.parent[node] >= 0:
         node = graph.parent.item(node)
     return graph.field.label(node) if fall.jumps > 1 else ""
 

@@ -10,24 +10,42 @@ from ...vectors import UP, add_scaled, scaled, subtract
 from ..explore.bot import Rollout, SearchNode
 from ..explore.exploration import Exploration
 from ..input import Goal
+from ..movers import is_moving, lift_hint
 from ..nearness import CELL
+from ..report import listed
 from .check import CandidateFinding, FindingKind
 
 
 def _detect(found: Exploration) -> Iterator[CandidateFinding]:
-    for goal in found.input.goals:
-        if goal.name not in found.goals.reached:
-            nodes = found.graph.nodes()
-            nearest = nodes.item(np.linalg.norm(found.field.positions(nodes) - goal.position, axis=1).argmin())
-            node, name, obstacle = _nearest_approach(found, found.routes.to(nearest) or found.start, goal)
-            position = node.state.position
-            distance = dist(position, goal.position)
-            message = f"{goal.name} was not reached{'' if found.complete else ' before the budget ran out'}. "
-            message += f"The nearest approach is {distance:.1f} m from it. {obstacle}"
-            yield CandidateFinding(
-                node, position, name, message.rstrip(". "), [position, goal.position], distance, goal=goal.name,
-                intended=found.input.is_intended(goal.position),
-            )  # fmt: skip
+    spawns = found.input.spawns
+    for target in found.targets:
+        lost = [spawn for spawn in range(len(found.graph.roots)) if not found.journeys.plans_to(spawn, target)]
+        if not (goal := target.goal) or not lost:
+            continue
+        nodes, progression = found.graph.nodes(), found.progression
+        nodes = nodes[np.isin(found.graph.region[nodes], list(progression.regions_from(progression.start(lost[0]))))]
+        places = found.field.positions(nodes)
+        nearest = nodes.item(np.linalg.norm(places - goal.position, axis=1).argmin())
+        origin = found.journeys.with_keys(nearest, spawn=lost[0]) if lost[0] else found.routes.to(nearest)
+        node, name, obstacle = _nearest_approach(found, origin or found.starts[lost[0]], goal)
+        position = node.state.position
+        distance = dist(position, goal.position)
+        message = f"{goal.name} was not reached"
+        message += f" from {', '.join(spawns[each].name for each in lost)}" * (len(lost) < len(found.graph.roots))
+        message += f"{'' if found.complete else ' before the budget ran out'}. "
+        message += f"The nearest approach is {distance:.1f} m from it. {_explained(found, name) or obstacle}"
+        yield CandidateFinding(
+            node, position, name, message.rstrip(". ") + lift_hint(found.input, places), [position, goal.position],
+            distance, goal=goal.name, intended=found.input.is_intended(goal.position),
+        )  # fmt: skip
+
+
+def _explained(found: Exploration, label: str) -> str:
+    """For an obstacle that is more than a wall."""
+    for lock in found.field.geometry.volumes.locks:
+        if any(body.label == label for body in lock.bodies):
+            return f"{lock.name} is locked, and no way was found to bring {listed('key', lock.keys)} to it"
+    return f"{label} is in the way where it stands now" if is_moving(found.input, label) else ""
 
 
 def _nearest_approach(found: Exploration, origin: SearchNode, goal: Goal) -> tuple[SearchNode, str, str]:
@@ -41,13 +59,13 @@ def _nearest_approach(found: Exploration, origin: SearchNode, goal: Goal) -> tup
         return origin, respawn.by, f"The kill volume {respawn.by} is in the way"
     if rollout.left_the_ground or respawn:
         return origin, "", "A drop is in the way"
-    node = rollout.node()
-    if rollout.commands and (blockage := find_blockage(found.bot.motor, rollout.last, rollout.commands[-1])):
+    node, motor = rollout.node(), rollout.sim.for_player(rollout.state).motor
+    if rollout.commands and (blockage := find_blockage(motor, rollout.last, rollout.commands[-1])):
         return node, blockage.body.label, f"Blocked by {blockage.body.label} ({blockage.reason})"
     centre = add_scaled(rollout.state.position, UP, rollout.state.height / 2)
     line = subtract(add_scaled(goal.position, UP, 0.05), centre)  # Just above it, to miss the floor that it is on.
     length = max(hypot(*line), 1e-9)
-    hit = found.bot.motor.capsule.ray(centre, scaled(line, 1 / length), length)
+    hit = motor.capsule.ray(centre, scaled(line, 1 / length), length)
     name = hit.triangle.body.label if hit and not goal.owns(hit.triangle.body) else ""
     height = f"It is {abs(rise):.1f} m {'higher' if rise > 0 else 'lower'}" if abs(rise) > CELL else ""
     return node, name, ". ".join(filter(None, (height, name and f"{name} is in the way")))

@@ -75,7 +75,7 @@ def _is_walked_up(found: Exploration, tread: Vec3, foot: float) -> bool:
     nodes = field.around(tread[0], tread[1], CELL)
     for node in nodes[graph.reached[nodes] & (np.abs(field.level[nodes] - tread[2]) < LOWEST_RISE)].tolist():
         limit = graph.cost[node] - _LONGEST_CLIMB * (tread[2] - foot)
-        while node != graph.root and graph.cost[node] > limit and field.level[node] < tread[2] + LOWEST_RISE:
+        while graph.parent[node] >= 0 and graph.cost[node] > limit and field.level[node] < tread[2] + LOWEST_RISE:
             if (entry := graph.entries.get(node)) and entry.style != Style.WALK:
                 break
             if field.level[node := graph.parent.item(node)] < foot + LOWEST_RISE:

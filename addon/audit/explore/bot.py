@@ -1,21 +1,25 @@
 """Plays the controller from a saved state, with no input that a player with a gamepad could not give."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from math import dist, hypot, inf, sqrt
+from typing import NamedTuple
 
 from ...ballistics import flight_time
 from ...motion.abilities.ability import Reach
 from ...motion.abilities.moveset import Leap, Moveset
-from ...motion.events import Respawned, Tick
+from ...motion.events import Launched, Respawned, Teleported, Tick
 from ...motion.route import Route, RouteStep
 from ...motion.simulation import Simulation
 from ...motion.spawning import spawn
 from ...motion.state import Command, PlayerState
 from ...motion.step import step
+from ...motion.volumes.checkpoints import Checkpoints
+from ...motion.volumes.keys import Keys
+from ...motion.volumes.ladders import RUNGS
 from ...motion.volumes.links import TRANSIT, Links
-from ...vectors import Vec3, bearing, to_world
+from ...vectors import Vec3, bearing, subtract, to_world
 
 CAREFUL = 0.3  # Of the usual pace: slow enough to stop on a ledge's lip.
 _STOPPING_DISTANCE = 0.2  # The usual pace is held down so that a player on ice can still turn within a cell.
@@ -26,6 +30,17 @@ _HELD = 1e-4  # In one tick.
 _STEERING_TICKS = 4
 _DIVE_SECONDS = 1 / 6  # Long enough to get low, and too short to slow to a crouch.
 _AT_REST = 0.25  # m/s
+_OVERSHOOT = 0.1
+_MOST_BOUNCES = 8  # From pad to pad, in one flight.
+_SETTLED = 0.015  # Metres in a tenth of a second, afloat.
+
+
+class Steering(NamedTuple):
+    """Where to go once a pad has launched the player, or from a ladder."""
+
+    target: Vec3
+    launch: int = 1  # Which one of the flight. 0 is a ladder.
+    wait: float = 0.0  # Seconds to coast first, or the height at which to let go.
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +52,7 @@ class SearchNode:
     commands: Sequence[Command] = ()
     ticks: int = 0  # Since the spawn.
     jumps: int = 0
+    spawn: Vec3 | None = None  # Of a route's first.
 
     @property
     def state(self) -> PlayerState:
@@ -49,11 +65,13 @@ class SearchNode:
             parts.append(parent)
         return parts[::-1]
 
-    def route(self, spawn: Vec3) -> Route:
+    def route(self) -> Route:
+        spawn = self.parts()[0].spawn
+        assert spawn, "a trial is no route"
         route = Route(spawn)
         for command, ticks in groupby(command for part in self.parts() for command in part.commands):
             count = sum(1 for _ in ticks)
-            for each in [RouteStep(1, command)] * count if command.jump else [RouteStep(count, command)]:
+            for each in [RouteStep(1, command)] * count if command != command.held else [RouteStep(count, command)]:
                 route.record(each)
         return route
 
@@ -63,12 +81,25 @@ def is_jump(command: Command, tick: Tick) -> bool:
     return command.jump and not TRANSIT.get(tick.state)
 
 
+def is_supported(state: PlayerState) -> bool:
+    return state.footing is not None or state.mode == "swim"
+
+
+def is_sent(tick: Tick) -> bool:
+    """By a pad or a teleport volume."""
+    return bool(tick.events) and any(isinstance(each, Launched | Teleported) for each in tick.events)
+
+
 class Bot:
     """What all rollouts share: the simulation, what the player can do, and a count of the ticks."""
 
     def __init__(self, sim: Simulation, position: Vec3) -> None:
         self.spawn = spawn(sim.motor, position)
         self.sim, self.motor, self.settings = sim, sim.motor, sim.settings
+        # A trial must hold only the keys that it is given.
+        kept = [each for each in sim.volumes if not isinstance(each, Keys | Checkpoints)]
+        is_same = len(kept) == len(sim.volumes)
+        self.trial_sim = sim if is_same else Simulation(sim.motor.world, sim.settings, kept, sim.abilities)
         self.moveset = Moveset(sim.settings, sim.abilities)
         self.reach, self.can_duck = self.moveset.reach, self.moveset.can("duck")
         self.can_jump = self.moveset.can("take_off") and self.reach.launch_speed > 0
@@ -84,6 +115,18 @@ class Bot:
         settings = self.settings
         return max(settings.crouch_speed if crouched else self.reach.speed if fast else settings.walk_speed, 0.1)
 
+    def sees(self, eye: Vec3, point: Vec3) -> bool:
+        self.ticks += 1
+        return not self.motor.capsule.ray(eye, subtract(point, eye), 1.0)
+
+    def played_out(self, node: SearchNode) -> SearchNode:
+        """The search cuts a certain fall short, but a route must go on to the respawn."""
+        if not node.last.respawn or node.state.position[2] >= self.point_of_no_return:
+            return node
+        rollout = Rollout(self, replace(node, last=Tick(node.state)))
+        rollout.land(node.commands[-1].held, to_the_end=True)
+        return rollout.node()
+
     def standing_jump_distance(self, reach: Reach, rise: float) -> float:
         """How far a jump from rest surely carries."""
         seconds = reach.air_time(rise)
@@ -93,8 +136,10 @@ class Bot:
 class Rollout:
     """The ticks played from one node. Once the player has respawned, every further move does nothing."""
 
-    def __init__(self, bot: Bot, origin: SearchNode) -> None:
-        self._bot, self.origin = bot, origin
+    def __init__(self, bot: Bot, origin: SearchNode, is_trial: bool = False) -> None:
+        self._bot, self.origin, self.sim = bot, origin, bot.trial_sim if is_trial else bot.sim
+        self.climbs = False  # Else a ladder that is caught is gone down.
+        self.steering: Steering | None = None
         self.last, self.state = origin.last, origin.state
         self.commands: list[Command] = []
         self.ticks: list[Tick] = []
@@ -107,7 +152,13 @@ class Rollout:
 
     @property
     def left_the_ground(self) -> bool:
-        return any(tick.state.footing is None for tick in self.ticks)
+        return any(not is_supported(tick.state) or is_sent(tick) for tick in self.ticks)
+
+    @property
+    def launches(self) -> list[Tick]:
+        """The last tick on each pad."""
+        on = [tick.find(Launched) if tick.events else None for tick in self.ticks]
+        return [tick for tick, pad, after in zip(self.ticks, on, [*on[1:], None], strict=False) if pad and pad != after]
 
     @property
     def heading(self) -> float:
@@ -123,7 +174,7 @@ class Rollout:
     def play(self, command: Command) -> PlayerState:
         if self.last.respawn is None:
             self._bot.ticks += 1
-            self.last = step(self._bot.sim, self.state, command)
+            self.last = step(self.sim, self.state, command)
             self.state = self.last.state
             self.commands.append(command)
             self.ticks.append(self.last)
@@ -156,11 +207,14 @@ class Rollout:
             return True
         full = bot.speed(crouch or state.crouched)
         speed = min(full, pace * min(bot.usual_speed, bot.speed(False)))
+        if state.mode == "swim":
+            full = max(bot.settings.swim_speed, 0.1)
+            speed = full * min(1.0, 1.5 * pace)
         seconds = 2 * distance / speed + 2 * speed / bot.acceleration + crouch * bot.settings.crouch_transition_time
         command, stalled = self._command(bearing(dx, dy), speed / full, crouch=crouch), 0
         for tick in range(1, int(seconds / dt) + 4):
             before, state = self.last, self.play(command)
-            if state.footing is None or self.last.respawn:
+            if not is_supported(state) or self.last.respawn or is_sent(self.last):
                 self.land(command, aim)
                 return False
             to_x, to_y = x - state.position[0], y - state.position[1]
@@ -179,15 +233,15 @@ class Rollout:
                     command = command._replace(heading=heading)
         return False
 
-    def run_toward(self, x: float, y: float) -> None:
-        """At top speed, until there is just room to slow to the usual pace."""
+    def run_toward(self, x: float, y: float, until: Callable[[PlayerState], bool] | None = None) -> None:
+        """At top speed, until there is just room to slow to the usual pace. With `until`, the player never slows."""
         bot, speed = self._bot, self._bot.speed(False, fast=True)
         room = (speed**2 - bot.usual_speed**2) / (2 * bot.acceleration) + _STOPPING_DISTANCE + 2 * speed * bot.motor.dt
-        command, nearest = None, inf
-        while self.state.footing and not self.last.respawn:
+        command, nearest, room = None, inf, 0.0 if until else max(room, 1.0)
+        while is_supported(self.state) and not self.last.respawn and not (until and until(self.state)):
             dx, dy = x - self.state.position[0], y - self.state.position[1]
-            if not max(room, 1.0) < (left := hypot(dx, dy)) < nearest + _STOPPING_DISTANCE or (
-                command and self.last.blocker
+            if not room < (left := hypot(dx, dy)) < nearest + bool(until) * _OVERSHOOT + _STOPPING_DISTANCE or (
+                command and self.last.blocker and not until
             ):
                 return
             nearest, heading = min(left, nearest - _EXACT), bearing(dx, dy)
@@ -202,6 +256,8 @@ class Rollout:
     def stand_at(self, x: float, y: float, crouch: bool = False, aim: Vec3 | None = None) -> bool:
         """Creeps to within millimetres of a point. False if something is in the way, or the ground gives out."""
         bot, dt = self._bot, self._bot.motor.dt
+        if self.state.mode == "swim":  # The water's drag allows no such care.
+            return self.walk_to(x, y, CAREFUL, crouch)
         nearest, stalled = inf, 0
         while stalled < bot.settings.player_fps / 2 and self.last.respawn is None:
             if self.state.footing is None:
@@ -256,11 +312,25 @@ class Rollout:
         A fall past everything counts as a respawn at once, unless it is played `to_the_end`, as a route's must be.
         """
         bot, fps = self._bot, self._bot.settings.player_fps
-        flown, start, anchor = 0, self.state.last_stood, self.state.position
+        flown, start, anchor, coast = 0, self.state.last_stood, self.state.position, 0
         while self.last.respawn is None and (flown < patience * fps or TRANSIT.get(self.state)):
             state = self.state
+            if self.ticks and is_sent(self.last):
+                command, target, via, leap, wait, flown = Command(command.heading), None, None, None, False, 0
+                self.missed_below, count = -inf, len(self.launches)
+                if count > _MOST_BOUNCES:
+                    self.missed_below = inf
+                elif (steering := self.steering) and steering.launch == count and self.last.find(Launched):
+                    target, coast = steering.target, 1 + round(steering.wait * fps)
             if state.position[2] < self.missed_below:
                 return
+            if state.mode == "swim" and self._settle(command.crouch):
+                return
+            if state.mode == "climb":
+                command, leap, coast = self._climb(), None, 0
+                target = self.steering.target if self.steering and not self.steering.launch else None
+            if state is not self.state:
+                continue
             if state.footing:
                 self.stop()
                 if self.state.footing:
@@ -269,7 +339,7 @@ class Rollout:
                 continue
             if state.mode == "link":
                 command, target, flown = command._replace(move=(0.0, 0.0)), None, 0
-            elif target and flown % _STEERING_TICKS == 0:
+            elif target and flown >= coast and (flown - coast) % _STEERING_TICKS == 0:
                 via = via if via and not _has_passed(state, start, via) else None
                 command = self._steer(command, _just_past(start, via) if via else target, wait)
             state = self.play(leap.control(command, self.last) if leap else command)
@@ -280,6 +350,53 @@ class Rollout:
                 if dist(anchor, self.state.position) < 0.005:
                     return
                 anchor = self.state.position
+
+    def _settle(self, crouch: bool) -> bool:
+        """Lets the water bring the player to rest. False if they drift out of it."""
+        ticks, command = max(1, self._bot.settings.player_fps // 10), Command(self.heading, crouch=crouch)
+        for _ in range(int(10 * _LONGEST_FLIGHT)):
+            anchor = self.state.position
+            for _ in range(ticks):
+                if self.play(command).mode != "swim":
+                    return False
+            if dist(anchor, self.state.position) < _SETTLED:
+                break
+        return True
+
+    def _climb(self) -> Command:
+        """To the ladder's end, or until it is time to let go. Returns the input to go on with."""
+        steering, is_stuck = self.steering, False
+        highest = steering.wait if steering and not steering.launch else inf
+        for _ in range(int(_LONGEST_FLIGHT / self._bot.motor.dt)):
+            before, rungs = self.state.position, RUNGS.get(self.state)
+            if self.state.mode != "climb" or rungs is None or self.last.respawn:
+                break
+            heading = bearing(*rungs.toward) + (0 if self.climbs else 180)
+            self.play(Command(heading, (0.0, 1.0), jump=is_stuck or before[2] >= highest))
+            is_stuck = dist(before, self.state.position) < _HELD
+        self.missed_below = -inf
+        return Command(self.heading)
+
+    def swim_to(self, target: Vec3, until: Callable[[PlayerState], bool] | None = None) -> None:
+        """In a straight line, until the player is there, is stopped or leaves the water."""
+        fps, nearest, stalled = self._bot.settings.player_fps, inf, 0
+        while self.state.mode == "swim" and not self.last.respawn and stalled < fps / 2:
+            dx, dy, dz = (to - at for to, at in zip(target, self.state.position, strict=True))
+            if (left := hypot(dx, dy, dz)) < 0.06:
+                return
+            nearest, stalled = (left, 0) if left < nearest - 0.01 else (nearest, stalled + _STEERING_TICKS)
+            size = max(left, self._bot.settings.swim_speed / 4)
+            rise = round(dz / size, 2) or 0.01  # With none at all, the player would float up.
+            command = Command(bearing(dx, dy), (0.0, round(hypot(dx, dy) / size, 2)), rise=rise)
+            for _ in range(_STEERING_TICKS):
+                if self.play(command).mode != "swim" or (until and until(self.state)):
+                    return
+
+    def run_past_the_edge(self, heading: float, seconds: float) -> None:
+        command = self._command(heading, 1.0, fast=True)
+        self._run_to_the_edge(command)
+        for _ in range(round(seconds / self._bot.motor.dt) - 1):
+            self.play(command)
 
     def step_off(self) -> None:
         """Creeps the way that the round foot leans, which in a small hole is toward its middle."""

@@ -115,6 +115,11 @@ class Endings:
         start, crest = field.feet[labels["launch"]], field.feet[labels["crest"]]
         roof = labels["roof"] - (field.profile.standing - field.profile.lowest)
         is_easy = ~labels["doubtful"] & (labels["throat"] < 0) & ~field.has(ends, n.SLIM | n.WEDGE | n.GATE)
+        is_easy &= ~field.has(labels["launch"], n.WET) & (field.is_deadly(ends) | ~field.has(ends, n.FATAL))
+        if (safe := plain.safe_drop) < np.inf:  # A drop that is surely fatal is as plain as one that is surely safe.
+            drop = start - field.feet[ends]
+            is_safe = drop + jump * plain.height + SPARE < safe
+            is_easy &= is_safe | (drop > safe + SPARE) | field.has(ends, n.WET | n.VOID | n.FATAL)
         is_easy &= (labels["steps"] * field.profile.spacing <= 1.45 * distance) & (roof >= crest + SPARE / 2)
         if jump:
             longest = min(LONGEST_EASY_JUMP, self._bot.standing_jump_distance(plain, plain.height))

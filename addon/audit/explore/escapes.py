@@ -13,7 +13,9 @@ from .graph import Work
 from .leaps import Leaps
 from .moves import Move, Style
 from .probes import Probes
+from .rides import Rides
 from .search import Search, one_in_each_cell
+from .stakes import Stakes
 
 _AIMED_FROM_ONE_WAY = 4  # Leaps. A place that the player can die or win from is no trap, so less is at stake.
 _AIMED_FROM_TRAP = 40
@@ -22,40 +24,37 @@ _HEADINGS = 6
 
 
 class Escapes:
-    def __init__(self, search: Search, probes: Probes, leaps: Leaps) -> None:
+    def __init__(self, search: Search, probes: Probes, leaps: Leaps, rides: Rides, stakes: Stakes) -> None:
+        self._rides, self._stakes = rides, stakes
         self._search, self._graph, self._probes, self._leaps = search, search.graph, probes, leaps
-        self.exhausted: set[frozenset[int]] = set()  # Dead ends from which everything has been tried.
+        self.exhausted: dict[frozenset[int], bool] = {}  # Dead ends that were tried, and whether with everything.
 
     def untried(self) -> list[frozenset[int]]:
-        return [group for group in self._graph.dead_ends() if group not in self.exhausted]
+        tried, ends = self.exhausted, self._graph.dead_ends()
+        return [group for group in ends if group not in tried or (not tried[group] and self._stakes.are_high(group))]
 
-    def traps(self, safe: Collection[int]) -> list[Array]:
-        """The nodes of each. `safe` holds the regions in which a goal is reached."""
-        groups = (group for group in self._graph.dead_ends() if group in self.exhausted and self._is_trap(group, safe))
-        return [self._nodes_of(group) for group in groups]
+    def shut(self) -> list[frozenset[int]]:
+        """The dead ends from which everything has been tried."""
+        return [group for group in self._graph.dead_ends() if self.exhausted.get(group)]
 
-    def escape(self, group: frozenset[int], safe: Collection[int]) -> Work:
-        graph, nodes = self._graph, self._nodes_of(group)
+    def escape(self, group: frozenset[int]) -> Work:
+        graph, nodes, is_thorough = self._graph, self.nodes_of(group), self._stakes.are_high(group)
 
         def is_shut() -> bool:
             return all(graph.exits[region] <= group for region in group)
 
         if not self._probes.escape(nodes, group):
-            yield from self._leaps.escape(
-                nodes, group, _AIMED_FROM_TRAP if self._is_trap(group, safe) else _AIMED_FROM_ONE_WAY
-            )
-        for start, move in self._blind_moves(nodes):
-            if not (is_shut() and self._is_trap(group, safe)):
+            yield from self._leaps.escape(nodes, group, _AIMED_FROM_TRAP if is_thorough else _AIMED_FROM_ONE_WAY)
+        yield from self._rides.escape(group)
+        for start, move in self._blind_moves(nodes) if is_thorough else ():
+            if not (is_shut() and self._stakes.are_high(group)):
                 break
             self._search.attempt(start, move)
             yield
         if is_shut():
-            self.exhausted.add(group)
+            self.exhausted[group] = is_thorough
 
-    def _is_trap(self, group: frozenset[int], safe: Collection[int]) -> bool:
-        return group.isdisjoint(safe) and group.isdisjoint(self._graph.fatal)
-
-    def _nodes_of(self, group: frozenset[int]) -> Array:
+    def nodes_of(self, group: Collection[int]) -> Array:
         nodes = self._graph.nodes()
         return np.asarray(nodes[np.isin(self._graph.region[nodes], list(group))])
 

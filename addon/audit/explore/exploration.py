@@ -10,7 +10,9 @@ import numpy as np
 
 from ...errors import InputError
 from ...motion.events import Tick
+from ...motion.spawning import spawn
 from ...motion.state import Command
+from ...motion.volumes.bounds import Bounds
 from ...motion.volumes.links import LINK_REACH
 from ...vectors import Vec3, point_text, to_world
 from ..cache import AuditCache
@@ -18,19 +20,26 @@ from ..field import nodes as n
 from ..field.field import Field
 from ..field.geometry import Geometry
 from ..field.nodes import Profile
-from ..input import AuditInput
+from ..input import AuditInput, Spawn
 from ..nearness import CELL
 from .bot import Bot, Rollout, SearchNode
+from .doors import Doors
 from .escapes import Escapes
 from .flights import Flight
 from .goals import GoalSeeker
 from .graph import Work
+from .journeys import Journeys
 from .leaps import LONG_DROP, Leaps
 from .limits import NearMiss, near_miss, obstacles, walk_into
 from .moves import Move, Style
 from .probes import Probes, Stop
+from .progression import Progression
+from .rides import Rides
 from .routes import Routes
 from .search import Doubts, Key, Search, key_of
+from .stakes import Stakes
+from .swims import Swims
+from .targets import Target, Touch, targets_of
 from .trials import Outcome, Trials
 from .wave import DEEP
 
@@ -50,13 +59,21 @@ class Exploration:
     def __init__(self, audit_input: AuditInput, cache: AuditCache) -> None:
         self.input, self.cache, self.complete, self.stage = audit_input, cache, True, "Exploring"
         self.bot = bot = Bot(audit_input.simulation(), audit_input.spawn)
-        self.start, landing = self._land_on_spawn()
+        landings = [self._land_on(spawn) for spawn in audit_input.spawns]
+        self.starts, self._landings = [start for start, _ in landings], [outcome for _, outcome in landings]
+        self.start = self.starts[0]
         profile = Profile.of(bot.settings, bot.reach)
         ends = [point for way in bot.ways for point in (way.start, way.end)]
-        detailed = [self.start.state.position, *ends, *(goal.position for goal in audit_input.goals)]
-        self.field = Field(Geometry(bot.sim, profile), profile, cache, detailed)
+        geometry = Geometry(bot.sim, profile)
+        self.targets = targets_of(audit_input.world, audit_input.goals, geometry.volumes)
+        detailed = [
+            *(each.state.position for each in self.starts),
+            *ends,
+            *(each.foot for each in geometry.volumes.ladders),
+        ]
+        self.field = Field(geometry, profile, cache, detailed + [each.pickup.position for each in self.targets])
         self.trials, self.doubts = Trials(bot, self.field.geometry, cache), Doubts()
-        self._landing, self._started = landing, time.monotonic()
+        self._started = time.monotonic()
         self.is_stopped = False
         self._loose: dict[Key, int] = {}
         self._begin()
@@ -89,11 +106,20 @@ class Exploration:
                 break
             yield
         yield from self.goals.seek()
+        self.routes, self.journeys = self.new_routes(self.doubts)
         self.stage = "Measuring"
         for stop in obstacles(self.search, self.probes.stops):
             self.obstacles.append(stop)
             self.near_misses += filter(None, [near_miss(self.search, stop)])
             yield
+
+    def new_routes(self, doubts: Doubts) -> tuple[Routes, Journeys]:
+        """For the graph as it is now: the easiest routes, and the quickest."""
+        journeys, roots = Journeys(self.search, self.starts, self.goals, self.progression), self.graph.roots
+        starts = {root: start for root, start in zip(roots, self.starts, strict=False) if self.graph.parent[root] < 0}
+        routes = Routes(self.search, {**starts, roots[0]: self.start}, doubts)
+        routes.with_keys = journeys.with_keys
+        return routes, journeys
 
     def walk_into(self, stop: Stop, heading: float) -> SearchNode | None:
         """The route from the spawn to an obstacle."""
@@ -103,10 +129,15 @@ class Exploration:
         return None
 
     def _begin(self) -> None:
-        self.search = search = Search(self.field, self.trials, self.doubts, self._loose, self._landing)
-        self.graph, self.routes, self.probes = search.graph, Routes(search, self.start, self.doubts), Probes(search)
-        self._leaps = Leaps(search)
-        self.escapes, self.goals = Escapes(search, self.probes, self._leaps), GoalSeeker(search, self.input.goals)
+        self.search = search = Search(self.field, self.trials, self.doubts, self._loose, self._landings[0])
+        self.graph, self.probes, self._leaps, self._swims = search.graph, Probes(search), Leaps(search), Swims(search)
+        touches: dict[Target, list[Touch]] = {target: [] for target in self.targets}
+        self.progression, self._rides = Progression(self.graph, touches), Rides(search, self._leaps)
+        self._doors = Doors(search, self._rides, self.progression)
+        self.goals = GoalSeeker(search, touches, self._rides, self._doors, self.progression)
+        self.stakes = Stakes(self.graph, self.goals, self.progression)
+        self.escapes = Escapes(search, self.probes, self._leaps, self._rides, self.stakes)
+        self.routes, self.journeys = self.new_routes(self.doubts)
         self.obstacles: list[Stop] = []
         self.near_misses: list[NearMiss] = []
         self.backdrops: list[Backdrop] = []
@@ -127,13 +158,30 @@ class Exploration:
             while landed := (yield from self._leaps.play_doubtful(self._is_wanted)):
                 yield from self._go_on(landed[0].launch, landed[1])
             yield from self.goals.seek()
+            if (yield from self._go_further()):
+                continue
             self.stage = "Trying to escape"
             abandoned = {int(self.graph.region[each.landing]) for each in self.backdrops}
             groups = [group for group in self.escapes.untried() if group.isdisjoint(abandoned)]
             if not groups:
                 return
             for group in groups:
-                yield from self.escapes.escape(group, self.goals.regions)
+                yield from self.escapes.escape(group)
+
+    def _go_further(self) -> Generator[None, None, bool]:
+        """Locks and further spawns come last, so that every way round them has been tried. True if any led on."""
+        graph, count = self.graph, len(self.graph.entries)
+        yield from self._rides.steer()
+        if len(graph.entries) == count:
+            yield from self.goals.seek_in_flight()
+        if len(graph.entries) > count or (yield from self._doors.open_one()):
+            return True
+        for landing in self._landings[len(graph.roots) :]:
+            is_new = not graph.reached[node := self.search.node_at(landing)]
+            graph.add_root(node, landing.position)
+            if is_new:
+                return True
+        return False
 
     def _first_look(self) -> Work:
         """Finds the plainest falls at once. On a large level it heads for the goals and rims before filling in."""
@@ -160,6 +208,9 @@ class Exploration:
         while len(launches := self.graph.take("jumps")):
             yield from self._leaps.explore(launches, jump=True)
             yield from self._on_foot()
+            if not self.graph.has_new("jumps"):
+                yield from self._rides.enter()
+                yield from self._on_foot()
 
     def _on_foot(self) -> Work:
         graph = self.graph
@@ -167,6 +218,8 @@ class Exploration:
             yield from graph.flood()
             if len(nodes := graph.take("probes")):
                 yield from self.probes.explore(nodes)
+            elif len(nodes := graph.take("swims")):
+                yield from self._swims.explore(nodes)
             elif (yield from self._take_links()):
                 continue
             elif len(nodes := graph.take("drops")):
@@ -203,7 +256,7 @@ class Exploration:
         is_far_below = field.feet[flight.end] < field.feet[flight.launch] - LONG_DROP
         if is_far_below and any(field.body[flight.end] == field.body[each.landing] for each in self.backdrops):
             return False
-        return len(self.goals.reached) < len(self.input.goals) or not self._leaves_the_shell(flight)
+        return not all(self.goals.touches.values()) or not self._leaves_the_shell(flight)
 
     def _leaves_the_shell(self, flight: Flight) -> bool:
         """A drop from an open edge onto the backs of the level's faces would only repeat that one fault."""
@@ -226,25 +279,27 @@ class Exploration:
             if self.ticks > limit and backdrop not in self.backdrops:
                 self.backdrops.append(backdrop)
                 yield from self.goals.seek()
-                if len(self.goals.reached) == len(self.input.goals):
+                if all(self.goals.touches.values()):
                     graph.abandon()
                     self.complete = False
                     return
             yield
         self.backdrops = [each for each in self.backdrops if each != backdrop]
 
-    def _land_on_spawn(self) -> tuple[SearchNode, Outcome]:
-        motor = self.bot.motor
+    def _land_on(self, marker: Spawn) -> tuple[SearchNode, Outcome]:
+        motor, where = self.bot.motor, point_text(marker.position)
+        name = f'the spawn "{marker.name}"' if self.input.other_spawns else "the spawn"
         if not any(body.is_on(motor.capsule.mask, motor.capsule.excluded) for body in motor.world.bodies):
             raise InputError("Nothing in this level collides with the player, so there is nothing to audit")
-        rollout = Rollout(self.bot, SearchNode(Tick(self.bot.spawn)))
+        rollout = Rollout(self.bot, SearchNode(Tick(spawn(motor, marker.position)), spawn=marker.position))
+        if any(isinstance(each, Bounds) and each.touches(motor, rollout.state) for each in self.bot.sim.volumes):
+            raise InputError(f"The bounds do not hold {name} at {where}")
         rollout.play(Command())
         rollout.land(Command(), patience=_LONGEST_DROP)
         if (respawn := rollout.last.respawn) and respawn.by:
-            raise InputError(f"From the spawn the player is at once in the kill volume {respawn.by}")
+            raise InputError(f"From {name} the player is at once in the kill volume {respawn.by}")
         if respawn:
-            raise InputError(f"There is no floor to stand on under the spawn at {point_text(self.input.spawn)}")
+            raise InputError(f"There is no floor to stand on under {name} at {where}")
         if len(rollout.ticks) > _LONGEST_DROP * motor.settings.player_fps:
-            where = point_text(self.input.spawn)
-            raise InputError(f"From the spawn at {where} the player is still falling after {_LONGEST_DROP} s")
+            raise InputError(f"From {name} at {where} the player is still falling after {_LONGEST_DROP} s")
         return rollout.node(), Outcome.of(rollout)

@@ -95,6 +95,10 @@ class Flights:
             via = (*field.position(flight.brink)[:2], field.feet.item(flight.crest))
         return Move(Style.JUMP if flight.jump else Style.CREEP_OFF, target, via, crouch)
 
+    def move_of(self, ending: Array, jump: bool) -> Move:
+        """`ending` has one row."""
+        return self.move(self.spaced(ending, jump, 1.0)[0])
+
     def further_moves(self, flight: Flight, failed: Move) -> Iterator[Move]:
         """Other ways to make a flight, for the kinds that often fail the first way."""
         field = self._field

@@ -1,7 +1,7 @@
 """Which nodes have been reached, how, and which of them lead to each other."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -42,8 +42,18 @@ class Fall(NamedTuple):
     cost: float
 
 
+class Step(NamedTuple):
+    """A move between two nodes."""
+
+    start: int
+    end: int
+    move: Move
+    both_ways: bool = False
+    seconds: float | None = None  # If it has been played.
+
+
 class Graph:
-    """The reached nodes form a tree from the spawn. Nodes that are known to lead to each other share a region."""
+    """The reached nodes form a tree from each spawn. Nodes that are known to lead to each other share a region."""
 
     def __init__(self, field: Field, root: int, position: Vec3) -> None:
         self.field, self.root = field, root
@@ -58,6 +68,12 @@ class Graph:
         self.entries: dict[int, Move] = {}  # For the nodes that are not plainly walked to from their parents.
         self.exact = {root: position}  # Where the player stood, if not in the node's own column.
         self.exits: dict[int, set[int]] = defaultdict(set)  # By region.
+        self.ways = 0  # It grows whenever they do.
+        self.locked: set[tuple[int, int, frozenset[str]]] = set()  # The same for the ways that need keys.
+        self.roots = [root]  # One for each spawn.
+        self.steps: list[Step] = []  # All that are known, in the tree or not.
+        self.shortcuts: list[tuple[Array, bool]] = []  # The endings of easy flights to known nodes, and if they jump.
+        self.deaths: dict[int, Callable[[], tuple[int, Move]]] = {}  # For each fatal region, a start and a move.
         self.fatal: set[int] = set()  # Regions from which a move ends in a respawn.
         self.falls: dict[tuple[int, int, int], Fall] = {}
         self.rims: list[tuple[Vec3, int]] = []  # Edges beside a fall that were not tried, with the jumps to each.
@@ -77,10 +93,22 @@ class Graph:
     def nodes(self) -> Array:
         return np.concatenate(self._batches)
 
+    def first_of_each_region(self, nodes: Array, most: int) -> list[int]:
+        """In their order."""
+        counts: Counter[int] = Counter()
+        kept = []
+        for node, region in zip(nodes.tolist(), self.region[nodes].tolist(), strict=True):
+            counts[region] += 1
+            kept += [node] * (counts[region] <= most)
+        return kept
+
     def take(self, reader: str) -> Array:
         """The nodes that were reached since this reader last asked."""
         start, self._taken[reader] = self._taken[reader], len(self._batches)
         return np.concatenate([np.zeros(0, int), *self._batches[start:]])
+
+    def has_new(self, reader: str) -> bool:
+        return self._taken[reader] < len(self._batches)
 
     def allow_crouching(self) -> None:
         self.may_crouch = True
@@ -93,8 +121,23 @@ class Graph:
         self._waiting = self._waiting[:0]
         self._taken = defaultdict(int, dict.fromkeys(self._taken, len(self._batches)))
 
-    def enter(self, node: int, start: int, move: Move, position: Vec3 | None = None, both_ways: bool = False) -> None:
+    def add_root(self, node: int, position: Vec3) -> None:
+        self.roots.append(node)
+        if not self.reached[node]:
+            self.reached[node], self.parent[node], self.region[node] = True, -1, self._regions
+            self._regions, self.exact[node] = self._regions + 1, position
+            self._add(np.array([node]))
+
+    def add_death(self, start: int, move: Callable[[], Move]) -> None:
+        self.fatal.add(region := self.region.item(start))
+        self.deaths.setdefault(region, lambda: (start, move()))
+
+    def enter(
+        self, node: int, start: int, move: Move, position: Vec3 | None = None, both_ways: bool = False,
+        seconds: float | None = None,
+    ) -> None:  # fmt: skip
         """Records that a move from a reached node leads to another, which may be new."""
+        self.steps.append(Step(start, node, move, both_ways, seconds))
         if not self.reached[node]:
             self.reached[node], self.parent[node], self.entries[node] = True, start, move
             self.region[node] = self.region[start] if both_ways else self._regions
@@ -106,13 +149,17 @@ class Graph:
             if position:
                 self.exact[node] = position
             self._add(np.array([node]))
-        self.connect(self.region[[start]], self.region[[node]], both_ways)
+        if move.keys:
+            self.locked.add((self.region.item(start), self.region.item(node), move.keys))
+        else:
+            self.connect(self.region[[start]], self.region[[node]], both_ways)
 
     def connect(self, starts: Array, ends: Array, both_ways: bool = False) -> None:
         """Takes regions."""
         if not (differ := starts != ends).any():
             return
         for start, end in set(zip(starts[differ].tolist(), ends[differ].tolist(), strict=True)):
+            self.ways += end not in self.exits[start] or (both_ways and start not in self.exits[end])
             self.exits[start].add(end)
             if both_ways:
                 self.exits[end].add(start)
@@ -151,15 +198,17 @@ class Graph:
         self.kind[ends] = np.maximum(self.kind[starts], field.has(ends, n.LOW))
         self._add(ends)
 
-    def leading_to(self, regions: list[int]) -> set[int]:
+    def leading_to(self, regions: list[int], with_keys: bool = False) -> set[int]:
         entries: dict[int, list[int]] = defaultdict(list)
+        for start, end, _ in self.locked if with_keys else ():
+            entries[end].append(start)
         for start, ends in self.exits.items():
             for end in ends:
                 entries[end].append(start)
         return spread(regions, entries.__getitem__)
 
     def dead_ends(self) -> list[frozenset[int]]:
-        """The groups of regions, other than the spawn's, that lead to each other and to nowhere else."""
+        """The groups of regions, other than the spawn's, that lead to each other and to nowhere else without keys."""
         cut_off = set(np.unique(self.region[self.nodes()]).tolist()) - self.leading_to([0])
         onward = {region: frozenset(spread([region], self.exits.__getitem__)) for region in cut_off}
         return sorted({group for group in onward.values() if all(onward[each] == group for each in group)}, key=min)

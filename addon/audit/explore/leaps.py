@@ -4,16 +4,18 @@ An easy one is taken on trust until a route needs it. The rest wait until nothin
 """
 
 import heapq
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Generator
+from functools import partial
 from itertools import chain, count, islice
 
 import numpy as np
 
 from ...arrays import Array
+from ...collision import Body
 from ..field import nodes as n
 from ..nearness import CELL, Nearby
-from .endings import LONGEST_EASY_DROP, LONGEST_EASY_JUMP, Endings
+from .endings import LONGEST_EASY_DROP, LONGEST_EASY_JUMP, SPARE, Endings
 from .flights import Flight, Flights
 from .graph import Work
 from .moves import Move, variants
@@ -37,6 +39,7 @@ class Leaps:
         self._failures: Counter[tuple[Key, int]] = Counter()
         self._doubtful: list[tuple[bool, float, int, Flight]] = []  # A heap: long drops last, and else shortest first.
         self._numbers = count()
+        self.onto: dict[Body, list[tuple[int, Move]]] = defaultdict(list)  # Flights onto each pad and teleport volume.
         self._edges = Nearby([], CELL, 2 * CELL)  # Of the easy falls so far.
         self.open_edges = Nearby(
             [], _FALL_SPACING, 2 * _FALL_SPACING
@@ -48,7 +51,7 @@ class Leaps:
         # On level ground a jump from the rim goes further than any from within.
         is_spaced &= field.nodes["slope"][nodes].any(axis=1)
         farthest = LONGEST_LEAP if jump or not self._bot.can_jump else _LONGEST_DROP
-        nodes = nodes[~field.has(nodes, n.PLAIN) | (jump & is_spaced)]
+        nodes = nodes[(~field.has(nodes, n.PLAIN) | (jump & is_spaced)) & ~field.has(nodes, jump * n.WET)]
         for launches in self._endings.blocks(nodes):
             found = yield from self._endings.find_new(launches, jump, farthest)
             yield from self._take(self._doubted(found), jump)
@@ -63,10 +66,17 @@ class Leaps:
     def _take(self, found: Array, jump: bool) -> Work:
         field, graph, flights = self._field, self._graph, self._flights
         ends, launches, is_easy = found["end"], found["launch"], found["is_easy"]
-        known = graph.reached[ends]
+        is_too_far = field.feet[launches] - field.feet[ends] > self._bot.reach.safe_drop + SPARE
+        is_too_far &= ~field.has(ends, n.WET | n.VOID | n.FATAL)
+        known = graph.reached[ends] & ~is_too_far
+        graph.shortcuts.append((found[known & is_easy], jump))
         graph.connect(graph.region[launches[known & is_easy]], graph.region[ends[known & is_easy]])
-        graph.fatal.update(graph.region[launches[is_easy & field.has(ends, n.FATAL | n.VOID)]].tolist())
-        is_void, is_new = field.has(ends, n.VOID), ~known & ~field.has(ends, n.VOID | n.FATAL)
+        deadly = found[is_easy & (field.has(ends, n.FATAL | n.VOID) | is_too_far)]
+        for index in np.unique(graph.region[deadly["launch"]], return_index=True)[1].tolist():
+            graph.add_death(deadly["launch"].item(index), partial(flights.move_of, deadly[index : index + 1], jump))
+        for flight in flights.spaced(found[field.has(ends, n.FATAL) & ~field.is_deadly(ends)], jump, 2 * CELL):
+            self.onto[field.geometry.bodies[field.body[flight.end]]].append((flight.launch, flights.move(flight)))
+        is_void, is_new = field.has(ends, n.VOID), ~known & ~is_too_far & ~field.has(ends, n.VOID | n.FATAL)
         is_far = field.feet[ends] < field.feet[launches] - LONG_DROP
         is_solid = field.is_solid(ends)
 
@@ -127,6 +137,8 @@ class Leaps:
 
         launches = nodes[~field.has(nodes, n.OPEN)]
         for jump, farthest in ((False, LONGEST_EASY_DROP), (True, LONGEST_EASY_JUMP), (True, LONGEST_LEAP)):
+            if not len(launches := launches[~field.has(launches, jump * n.WET)]):
+                return
             endings = self._doubted((yield from self._endings.find(launches, jump, is_outside, farthest)))
             ends, is_easy = endings["end"], endings["is_easy"]
             wanted = is_outside(ends) | (field.has(ends, n.FATAL) & regions.isdisjoint(graph.fatal))

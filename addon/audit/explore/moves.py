@@ -4,19 +4,21 @@ from collections.abc import Iterator
 from enum import IntEnum
 from math import dist, hypot
 from typing import NamedTuple
+from zlib import crc32
 
 from ...motion.abilities.ability import Reach
 from ...motion.state import Command
 from ...motion.volumes.links import TRANSIT
 from ...vectors import Vec3, bearing, to_world
 from ..nearness import CELL
-from .bot import CAREFUL, Bot, Rollout
+from .bot import CAREFUL, Bot, Rollout, Steering
 
 _OVER_THE_SILL = 0.03
 _DIVING_STARTS = (0.6, 0.75, 0.9, 1.1)  # Metres from the wall.
 
 
 class Style(IntEnum):
+    SWIM = -1  # Straight to `via`, and on to the target.
     WALK = 0
     CREEP_OFF = 1
     RUN_OFF = 2
@@ -32,7 +34,7 @@ class Style(IntEnum):
     DIVE_THROUGH = 12  # A low opening is passed on the way up, so the player must be down early and still fast.
 
 
-BLIND = (Style.LINK, Style.WANDER, Style.BLIND_JUMP)  # These end wherever they end.
+BLIND = (Style.SWIM, Style.LINK, Style.WANDER, Style.BLIND_JUMP)  # These end wherever they end.
 
 
 class Move(NamedTuple):
@@ -41,7 +43,20 @@ class Move(NamedTuple):
     via: Vec3 | None = None
     crouch: bool = False
     leap: int = 0  # An index of `Moveset.leaps`.
-    number: float = 0  # A link's index in `Bot.ways`, or how far before its start a jump takes off.
+    number: float = 0  # A link's index in `Bot.ways`, or how far before its start a jump takes off, or -1 after it.
+    climbs: bool = False  # Up a ladder that it catches, and not down.
+    steering: Steering | None = None
+    keys: frozenset[str] = frozenset()  # That the player must hold.
+
+    @property
+    def aim(self) -> Vec3:
+        return self.steering.target if self.steering else self.target
+
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        """Equal only for equal moves."""
+        rare = crc32(repr((self.steering, sorted(self.keys))).encode()) if self.steering or self.keys else 0
+        return self.style, *self.target, *(self.via or ()), *self[3:7], rare
 
     @property
     def jumps(self) -> bool:
@@ -75,6 +90,8 @@ def variants(bot: Bot, start: Vec3, move: Move) -> Iterator[Move]:
                     yield own._replace(style=Style.JUMP_CROUCHED)
         else:
             yield own._replace(style=Style.RUNNING_JUMP)
+            if reach.late_take_off and across > reach.distance(rise) - reach.speed * reach.late_take_off - 1:
+                yield own._replace(style=Style.RUNNING_JUMP, number=-1)
             if rise > reach.height - CELL / 2:  # Every centimetre counts, and a lip is lower than the ground behind it.
                 yield own._replace(style=Style.RUNNING_JUMP, number=bot.settings.capsule_radius)
 
@@ -102,12 +119,19 @@ def perform(bot: Bot, rollout: Rollout, move: Move) -> None:
     first = move.via or move.target
     heading, leap = bearing(first[0] - x, first[1] - y), bot.moveset.leaps[move.leap]
     top_speed = bot.speed(False, fast=True)
+    rollout.climbs, rollout.steering = move.climbs, move.steering
     match move.style:
+        case Style.SWIM:
+            for point in filter(None, (move.via, move.target)):
+                rollout.swim_to(point)
         case Style.WALK:
             for point in filter(None, (move.via, move.target)):
                 rollout.walk_to(point[0], point[1], CAREFUL, move.crouch)
         case Style.WANDER:
-            rollout.walk_to(to_x, to_y, crouch=move.crouch)
+            if move.via:
+                rollout.walk_to(*move.via[:2], crouch=move.crouch)
+            if not rollout.left_the_ground:
+                rollout.walk_to(to_x, to_y, crouch=move.crouch)
         case Style.CREEP_OFF:
             if move.via and move.via != move.target:
                 rollout.stand_at(move.via[0], move.via[1], move.crouch, aim=move.target)
@@ -138,7 +162,9 @@ def perform(bot: Bot, rollout: Rollout, move: Move) -> None:
                 for at in range(len(rollout.ticks), 0, -1)
                 if dist(rollout.ticks[at - 1].state.position, (x, y, z)) > move.number
             )
-            if move.number and (at := next(early, None)):
+            if move.number < 0:
+                rollout.run_past_the_edge(heading, leap.reach.late_take_off)
+            elif move.number and (at := next(early, None)):
                 rollout.rewind(at)
             rollout.jump_to(move.target, leap, move.crouch, via=move.via)
         case Style.JUMP_THROUGH | Style.CROUCHED_JUMP_THROUGH | Style.DIVE_THROUGH:
@@ -148,6 +174,7 @@ def perform(bot: Bot, rollout: Rollout, move: Move) -> None:
                 rollout.crouch()
             rollout.jump_to(move.target, leap, move.crouch, move.style == Style.JUMP_STRAIGHT_UP, move.via)
     rollout.land(Command(rollout.heading, crouch=move.crouch))
+    rollout.climbs, rollout.steering = False, None
 
 
 def _jump_through(bot: Bot, rollout: Rollout, move: Move, sill: Vec3) -> None:

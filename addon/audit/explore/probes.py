@@ -41,7 +41,7 @@ class Probes:
 
     def explore(self, nodes: Array) -> Work:
         field, graph = self._field, self._graph
-        if not len(nodes := nodes[field.is_rim(nodes)]):
+        if not len(nodes := nodes[field.is_rim(nodes) & ~field.has(nodes, n.WET)]):
             return
         paths = self._paths(nodes)
         starts, vias, ends, is_likely = (each[~graph.reached[paths[2]]] for each in paths)
@@ -119,6 +119,7 @@ class Probes:
         pair, ends = field.at(field.x[nodes[own]] + DIRECTIONS[ways, 0], field.y[nodes[own]] + DIRECTIONS[ways, 1])
         starts, ways = nodes[own[pair]], ways[pair]
         is_ground = field.has(ends, n.STANDABLE | n.STEEP) & (field.has(starts, n.GATE) | ~field.has(ends, n.GATE))
+        is_ground &= ~field.has(ends, n.WET)
         is_near = np.abs(field.level[ends] - field.level[starts]) < _LEAST_TRIED + 2 * self._limit + 4 * CELL
         kept = np.flatnonzero(is_ground & is_near & (field.top[starts] + 0.5 > field.feet[ends]))
         starts, ends, ways = starts[kept], ends[kept], ways[kept]

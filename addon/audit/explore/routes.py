@@ -1,17 +1,19 @@
 """Plays the way from the spawn to a node. It is worked out only for what is to be reported."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain, pairwise
 from math import dist
 
 import numpy as np
 
 from ...arrays import Array
+from ...motion.state import PlayerState
 from ...vectors import Vec3, bearing
 from ..field import nodes as n
-from .bot import CAREFUL, Rollout, SearchNode
+from .bot import CAREFUL, Rollout, SearchNode, is_supported
 from .graph import Fall
 from .moves import BLIND, Move, Style, perform, variants
+from .paths import Paths
 from .search import Doubts, Search, key_of
 
 _NEAR = 0.2  # A point of the way counts as passed within this.
@@ -23,28 +25,42 @@ _SIDESTEP = 0.2
 class Routes:
     """A way that cannot be followed adds to the search's doubts, and the search is then run again."""
 
-    def __init__(self, search: Search, start: SearchNode, doubts: Doubts) -> None:
-        self._doubts = doubts
+    def __init__(
+        self, search: Search, starts: Mapping[int, SearchNode], doubts: Doubts, paths: Paths | None = None,
+        is_brisk: bool = False,
+    ) -> None:  # fmt: skip
+        """`starts` are by node. They follow the graph's own tree, unless they are given `paths`."""
+        self._doubts, self._paths, self._is_brisk = doubts, paths, is_brisk
+        self._entry = paths.entry if paths else search.graph.entries.get
+        self.with_keys: Callable[[int, frozenset[str]], SearchNode | None] | None = None  # Fetches them on the way.
+        self.failed: list[tuple[int, int]] = []  # Starts and ends of moves. The start is -1 for plain ground.
         self._search, self._graph, self._bot = search, search.graph, search.bot
-        self._arrivals: dict[int, SearchNode | None] = {search.graph.root: start}
+        self._arrivals: dict[int, SearchNode | None] = dict(starts)
         self._passed: dict[int, SearchNode] = {}  # On the move.
 
     def to(self, node: int) -> SearchNode | None:
         graph, path = self._graph, [node]
         while path[-1] not in self._arrivals:
-            path.append(graph.parent.item(path[-1]))
+            move, parent = self._entry(path[-1]), (self._paths or graph).parent.item(path[-1])
+            if move and move.keys and self.with_keys:
+                at = self.with_keys(parent, move.keys)
+                self._arrivals[path[-1]] = at and self.leap(at, parent, move, self._lands_on(path[-1]))
+                if at and self._arrivals[path[-1]] is None:
+                    self._doubt(parent, move, path[-1])
+            else:
+                path.append(parent)
         path.reverse()
         begun = 0
         for index in range(1, len(path)):
-            at, move = self._arrivals[path[begun]], graph.entries.get(path[index])
+            at, move = self._arrivals[path[begun]], self._entry(path[index])
             if at is None:
                 return None
             if move and move.style != Style.WALK:
                 at = self._arrivals[path[index - 1]] = self._walk(at, path[begun:index])
                 arrives = self._lands_on(path[index])
-                self._arrivals[path[index]], begun = at and self._leap(at, path[index - 1], move, arrives), index
+                self._arrivals[path[index]], begun = at and self.leap(at, path[index - 1], move, arrives), index
                 if at and self._arrivals[path[index]] is None:
-                    self._doubt(path[index - 1], move)
+                    self._doubt(path[index - 1], move, path[index])
         if node not in self._arrivals:
             at = self._arrivals[path[begun]]
             self._arrivals[node] = at and self._walk(at, path[begun:])
@@ -58,8 +74,9 @@ class Routes:
 
         failed = []
         for fall in falls:
-            if at := self.to(fall.launch):
-                if end := self._leap(at, fall.launch, fall.move, is_fall):
+            keys, fetch = fall.move.keys, self.with_keys
+            if at := fetch(fall.launch, keys) if keys and fetch else self.to(fall.launch):
+                if end := self.leap(at, fall.launch, fall.move, is_fall):
                     return fall, end
                 failed.append(fall)
         for fall in failed:
@@ -74,30 +91,31 @@ class Routes:
                 return False
             is_there = dist(rollout.state.position, target) < _NEAR / 2
             return is_there or (
-                self._step_to(rollout, target, 0.5, False) and dist(rollout.state.position, target) < _NEAR
+                self.step_to(rollout, target, 0.5, False) and dist(rollout.state.position, target) < _NEAR
             )
 
         return arrives
 
-    def _leap(self, at: SearchNode, launch: int, move: Move, arrives: Callable[[Rollout], bool]) -> SearchNode | None:
+    def leap(self, at: SearchNode, launch: int, move: Move, arrives: Callable[[Rollout], bool]) -> SearchNode | None:
         search, start = self._search, self._graph.position(launch)
         approach = Rollout(self._bot, at)
         approach.stand_at(start[0], start[1])
         at = at if approach.left_the_ground else approach.node()
         is_aimed = move.style not in BLIND
-        played = [] if move in search.unplayed else [move]
+        played = [] if is_aimed and move in search.unplayed else [move]
         for each in dict.fromkeys(chain(played, variants(self._bot, start, move) if is_aimed else ())):
             perform(self._bot, rollout := Rollout(self._bot, at), each)
             if arrives(rollout):
                 return rollout.node()
         return None
 
-    def _doubt(self, launch: int, move: Move) -> None:
+    def _doubt(self, launch: int, move: Move, end: int = -1) -> None:
         doubts = self._doubts
+        self.failed.append((launch, end))
         if move in self._search.unplayed:
             doubts.targets.append(move.target)
         else:
-            doubts.moves.add((key_of(self._graph.position(launch)), key_of(move.target)))
+            doubts.moves.add((key_of(self._graph.position(launch)), key_of(move.aim)))
 
     def _walk(self, at: SearchNode, path: list[int]) -> SearchNode | None:
         """Briskly where the ground is open. If a stretch goes wrong, it is walked again from column to column."""
@@ -107,27 +125,33 @@ class Routes:
         rollout, nodes = Rollout(self._bot, at), np.array(path)
         points = np.array([graph.position(node) for node in path])
         is_rim, is_low = field.is_rim(nodes), field.has(nodes, n.LOW)
-        moves = [graph.entries.get(node) for node in path]
+        moves = [None, *map(self._entry, path[1:])]
         corners = _corners(points, np.where(is_rim, 0.04, 0.6 * field.profile.spacing))
+        corners = self._straightened(corners, points) if self._is_brisk else corners
         for first, last in pairwise(corners):
             if first:  # Later routes branch off here.
                 rollout = Rollout(self._bot, self._passed.setdefault(path[first], rollout.node()))
             crouch = bool(is_low[first : last + 2].any())
             crouch = crouch or any(move.crouch for move in moves[first + 1 : last + 1] if move)
             target, pace = graph.position(path[last]), 0.6 if is_rim[last] else 1.0
+            if self._is_brisk and not crouch and last < len(path) - 1 and not is_rim[last : last + 3].any():
+                if self._run_through(rollout, target):
+                    continue
+                rollout.rewind(0)
             if not (crouch or is_rim[first + 1 : last].any()):
                 rollout.run_toward(target[0], target[1])
-            if self._step_to(rollout, target, pace, crouch):
+            if self.step_to(rollout, target, pace, crouch):
                 continue
             rollout.rewind(0)
             rollout.stop()
             for index in range(first + 1, last + 1):
                 move, target = moves[index], graph.position(path[index])
                 points_on_the_way = (move.via, target) if move and move.via else (target,)
-                if not all(self._step_to(rollout, each, CAREFUL, crouch) for each in points_on_the_way):
+                if not all(self.step_to(rollout, each, CAREFUL, crouch) for each in points_on_the_way):
                     if move:
-                        self._doubt(path[index - 1], move)
+                        self._doubt(path[index - 1], move, path[index])
                     else:
+                        self.failed.append((-1, path[index]))
                         self._doubts.nodes.add(path[index])
                     return None
         rollout.stop()
@@ -136,11 +160,37 @@ class Routes:
             rollout.rewind(near)
             rollout.stand_at(points[-1][0], points[-1][1], bool(is_low[-1]))
         if rollout.last.respawn:
+            self.failed.append((-1, path[-1]))
             self._doubts.nodes.add(path[-1])
             return None
         return rollout.node()
 
-    def _step_to(self, rollout: Rollout, target: Vec3, pace: float, crouch: bool) -> bool:
+    def _run_through(self, rollout: Rollout, corner: Vec3) -> bool:
+        def is_there(state: PlayerState) -> bool:
+            return dist(state.position[:2], corner[:2]) < 1.5 * _NEAR
+
+        rollout.run_toward(corner[0], corner[1], is_there)
+        state = rollout.state
+        return is_supported(state) and is_there(state) and abs(state.position[2] - corner[2]) < 3 * _NEAR
+
+    def _straightened(self, corners: list[int], points: Array) -> list[int]:
+        """Leaves out each corner that plain ground lets the player cut."""
+        kept = corners[:1]
+        for corner, after in pairwise(corners[1:]):
+            if not self._is_plain_between(points[kept[-1]], points[after]):
+                kept.append(corner)
+        return [*kept, *corners[1:][-1:]]
+
+    def _is_plain_between(self, start: Array, end: Array) -> bool:
+        field, spacing = self._search.field, self._search.field.profile.spacing
+        line = np.linspace(start, end, int(dist(start[:2], end[:2]) / spacing) + 2)
+        sample, nodes = field.at(*(line[:, :2] // spacing).astype(int).T)
+        is_level = np.abs(field.feet[nodes] - line[sample, 2]) < 3 * _NEAR
+        is_plain = ((is_level & ~field.is_rim(nodes)) | field.has(nodes, n.OPEN)) & ~field.has(nodes, n.LOW)
+        is_plain &= self._graph.reached[nodes] & (not self._paths or ~self._paths.is_shunned(nodes))
+        return len(np.unique(sample[is_plain])) == len(line)
+
+    def step_to(self, rollout: Rollout, target: Vec3, pace: float, crouch: bool) -> bool:
         for turn in _SIDESTEPS:
             if turn is not None and (wall := rollout.last.blocker):
                 rollout.walk_along(bearing(-wall.normal[0], -wall.normal[1]) + turn, _SIDESTEP, 0.6, crouch)

@@ -56,19 +56,28 @@ class Search:
 
         `edge` is the point and the object that a fall is meant to go over.
         """
-        graph, position = self.graph, self.graph.position(start)
-        if (key_of(position), key_of(move.target)) in self.doubts.moves:
-            return End.NOWHERE
-        is_aimed = edge is None and move.style not in BLIND and not (move.style == Style.CREEP_OFF and move.via)
-        outcome = self.trials.play(position, move, min(position[2], move.target[2]) - _MISSED if is_aimed else -inf)
+        return self.record(start, move, self.play(start, move, edge is not None), edge)
+
+    def play(self, start: int, move: Move, is_a_fall: bool = False) -> Outcome:
+        position = self.graph.position(start)
+        if (key_of(position), key_of(move.aim)) in self.doubts.moves:
+            return Outcome(End.NOWHERE, position, position[2], position)
+        is_aimed = not is_a_fall and move.style not in BLIND and not (move.style == Style.CREEP_OFF and move.via)
+        return self.trials.play(position, move, min(position[2], move.target[2]) - _MISSED if is_aimed else -inf)
+
+    def record(self, start: int, move: Move, outcome: Outcome, edge: tuple[Vec3, str] | None = None) -> int | End:
+        graph, seconds = self.graph, outcome.ticks * self.bot.motor.dt
         if outcome.end in (End.STOOD, End.WEDGED):
-            graph.enter(node := self.node_at(outcome), start, move, outcome.position)
+            graph.enter(node := self.node_at(outcome), start, move, outcome.position, seconds=seconds)
             return node
-        if outcome.end != End.NOWHERE:
-            graph.fatal.add(int(graph.region[start]))
+        if outcome.end != End.NOWHERE and not move.keys:
+            graph.add_death(start, lambda: move)
         if outcome.end == End.FELL:
             is_as_meant = edge and dist(edge[0][:2], outcome.position[:2]) < 4
             point, name = edge if edge and is_as_meant else self._last_ground(outcome, start)
+            if outcome.launches:  # However it is steered, the pad is the one fault.
+                point, pads = outcome.launches[-1][0], self.field.geometry.volumes.pads.values()
+                name = min(pads, key=lambda each: dist(each.centre, point)).body.label
             self.add_fall(start, move, point, name, outcome.last_stood)
         return outcome.end
 
@@ -78,7 +87,8 @@ class Search:
         known = graph.falls.get(key)
         if known is None or (jumps, cost) < (known.jumps, known.cost):
             graph.falls[key] = Fall(start, move, edge, name, last_stood, self.field.label(start) or name, jumps, cost)
-        graph.fatal.add(int(graph.region[start]))
+        if not move.keys:
+            graph.add_death(start, lambda: move)
 
     def node_at(self, outcome: Outcome) -> int:
         """The nearest node that the player can step to from where a move ended, or else a new one there."""
@@ -90,13 +100,17 @@ class Search:
             return int(nodes[0])
         distances = np.hypot(offsets[:, 0], offsets[:, 1]) + ~field.has(nodes, n.FIRM) * field.profile.spacing
         is_level = np.abs(field.level[nodes] - outcome.level) <= 0.05 + 2 * np.hypot(offsets[:, 0], offsets[:, 1])
+        if outcome.is_afloat:
+            is_level = field.has(nodes, n.WET) & (np.abs(offsets[:, 2]) < BESIDE)
+            if is_level.any():
+                return int(nodes[is_level][distances[is_level].argmin()])
         for node in nodes[is_level][np.argsort(distances[is_level])[:2]].tolist() if outcome.end == End.STOOD else ():
             slide = self.trials.slide(outcome.position, None, field.position(node), bool(field.has(node, n.LOW)))
             if slide.is_grounded and dist(slide.end, field.position(node)) < 0.05:
                 return int(node)
         key = key_of((x, y, z))
         if key not in self._loose:
-            self._loose[key] = field.add_loose(outcome.position, outcome.level)
+            self._loose[key] = field.add_loose(outcome.position, outcome.level, outcome.is_afloat)
         return self._loose[key]
 
     def beside_reached(self, nodes: Array) -> Array:

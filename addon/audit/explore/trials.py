@@ -10,11 +10,14 @@ from ...collision import Capsule
 from ...motion.events import Tick
 from ...motion.motor.placing import push_out
 from ...motion.state import PlayerState
+from ...motion.volumes.keys import KEYS
 from ...motion.volumes.links import TRANSIT, Transit
+from ...motion.volumes.teleports import ARRIVED, Teleports
+from ...motion.volumes.water import Water
 from ...vectors import UP, Vec3, add_scaled, bearing
 from ..cache import AuditCache, Trial
 from ..field.geometry import CELLS, Geometry
-from .bot import Bot, Rollout, SearchNode
+from .bot import Bot, Rollout, SearchNode, is_sent, is_supported
 from .moves import Move, perform
 
 _Answer = tuple[tuple[float, ...], Sequence[Vec3]]  # A result, and the positions that it passed through.
@@ -40,9 +43,32 @@ class Outcome(NamedTuple):
     position: Vec3  # For a fall, the last point that was within the level's heights.
     level: float  # Of the ground.
     last_stood: Vec3
+    ticks: int = 0
+    is_afloat: bool = False
+    was_carried: bool = False  # By a pad, a teleport volume or a ladder.
+    launches: tuple[tuple[Vec3, Vec3], ...] = ()  # The position and velocity on leaving each pad.
 
     @classmethod
     def of(cls, rollout: Rollout) -> "Outcome":
+        was_carried = any(tick.state.mode == "climb" or is_sent(tick) for tick in rollout.ticks)
+        launches = tuple((tick.state.position, tick.state.velocity) for tick in rollout.launches) if was_carried else ()
+        return cls(*cls._ending(rollout)[:4], len(rollout.ticks), rollout.state.mode == "swim", was_carried, launches)
+
+    @classmethod
+    def of_numbers(cls, found: tuple[float, ...]) -> "Outcome":
+        position, last_stood, *rest = ((found[at], found[at + 1], found[at + 2]) for at in range(5, len(found), 3))
+        launches = tuple(zip(rest[::2], rest[1::2], strict=True))
+        return cls(
+            End(int(found[0])), position, found[1], last_stood, int(found[2]), bool(found[3]), bool(found[4]), launches
+        )
+
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        points = (self.position, self.last_stood, *(point for launch in self.launches for point in launch))
+        return self.end, self.level, *self[4:7], *(part for point in points for part in point)
+
+    @classmethod
+    def _ending(cls, rollout: Rollout) -> "Outcome":
         state, respawn = rollout.state, rollout.last.respawn
         if state.position[2] < rollout.missed_below and not respawn:
             return cls(End.NOWHERE, state.position, state.position[2], state.last_stood)
@@ -50,7 +76,7 @@ class Outcome(NamedTuple):
             before = rollout.ticks[-2].state.position if len(rollout.ticks) > 1 else respawn.origin
             return cls(End.FELL if respawn.cause == "fall" else End.KILLED, before, before[2], respawn.origin)
         level = state.footing.height if state.footing else state.position[2]
-        return cls(End.STOOD if state.footing else End.WEDGED, state.position, level, state.last_stood)
+        return cls(End.STOOD if is_supported(state) else End.WEDGED, state.position, level, state.last_stood)
 
 
 class Slide(NamedTuple):
@@ -69,12 +95,12 @@ class Trials:
         self._paid: set[tuple[float, ...]] = set()
         self.played = 0  # How many were not in the cache.
 
-    def rollout_at(self, position: Vec3, crouch: bool = False) -> Rollout | None:
+    def rollout_at(self, position: Vec3, crouch: bool = False, keys: frozenset[str] = frozenset()) -> Rollout | None:
         """From a player at rest there, crouched if they must be."""
         state = self._resting_at(position, crouch)
         if state and (way := next((each for each in self.bot.ways if each.starts_at(position)), None)):
             state = TRANSIT.set(state, Transit(way, "arrived"))  # Else a teleporter would act at once.
-        return Rollout(self.bot, SearchNode(Tick(state))) if state else None
+        return Rollout(self.bot, SearchNode(Tick(KEYS.set(state, keys))), is_trial=True) if state else None
 
     def can_stand(self, position: Vec3) -> bool:
         def answer() -> _Answer:
@@ -154,28 +180,19 @@ class Trials:
 
     def play(self, start: Vec3, move: Move, missed_below: float = -inf) -> Outcome:
         def answer() -> _Answer:
-            rollout = self.rollout_at(start)
+            rollout = self.rollout_at(start, keys=move.keys)
             if rollout is None:
-                return (End.NOWHERE, *start, start[2], *start), [start]
+                return Outcome(End.NOWHERE, start, start[2], start).numbers, [start]
             rollout.missed_below = missed_below
             perform(self.bot, rollout, move)
-            end, position, level, last_stood = Outcome.of(rollout)
+            outcome, state = Outcome.of(rollout), rollout.state
+            if move.keys and not rollout.last.respawn and self._motor.capsule.contacts(state.position, state.height, 0):
+                outcome = outcome._replace(end=End.NOWHERE)  # In an open lock, where the field has no node.
             # A run-up that was taken back also depended on the ground that it tried.
-            return (end, *position, level, *last_stood), [start, *rollout.visited]
+            return outcome.numbers, [start, *rollout.visited]
 
-        found = self._ask(
-            (
-                _PLAY,
-                *start,
-                move.style,
-                *move.target,
-                *(move.via or ()),
-                *move[3:],
-                max(missed_below, self.bot.point_of_no_return),
-            ),
-            answer,
-        )
-        return Outcome(End(int(found[0])), (found[1], found[2], found[3]), found[4], (found[5], found[6], found[7]))
+        found = self._ask((_PLAY, *start, *move.numbers, max(missed_below, self.bot.point_of_no_return)), answer)
+        return Outcome.of_numbers(found)
 
     def _slide(self, start: Vec3, via: Vec3 | None, target: Vec3, crouch: bool) -> _Answer:
         state, motor = self._resting_at(start, crouch), self._motor
@@ -204,12 +221,19 @@ class Trials:
         footing = hit and motor.ground.find(rest, lowest, hit, rest[2], standing=False)
         if hit and not (footing or landing):
             footing = motor.ground.find(rest, lowest, hit, hit.point[2], standing=True)
-        if not footing:
+        if not (footing or self._geometry.volumes.waters):
             return None
+        rest = rest if footing else position
         spare = motor.standing_height - lowest
         crouch = spare > 0 and (crouch or motor.capsule.sweep(rest, lowest, (0.0, 0.0, spare))[2] is not None)
         height = lowest if crouch else motor.standing_height
-        return self.bot.spawn._replace(position=rest, height=height, last_stood=rest, footing=footing, crouched=crouch)
+        state = self.bot.spawn._replace(position=rest, height=height, last_stood=rest, footing=footing, crouched=crouch)
+        for volume in self.bot.sim.volumes:
+            if isinstance(volume, Water):
+                state = volume.after_move(motor, state, state, [])
+            elif isinstance(volume, Teleports):  # The player has just arrived, or it would have acted.
+                state = ARRIVED.set(state, volume.touches(motor, state))
+        return state if is_supported(state) else None
 
     def _ask(self, question: tuple[float, ...], answer: Callable[[], _Answer]) -> tuple[float, ...]:
         """A cached answer counts its ticks too, so that a cache never changes where a budget cuts the search."""

@@ -69,6 +69,10 @@ class Field:
         """Of the body that is its floor."""
         return "" if self.body[node] < 0 else self.geometry.bodies[self.body[node]].label
 
+    def is_deadly(self, nodes: Array | int) -> Array:
+        """Whether the floor of each is a kill volume."""
+        return np.asarray(self.has(nodes, n.FATAL) & (self.body[nodes] < len(self.geometry.volumes.kills)))
+
     def has(self, nodes: Array | int, flags: int) -> Array:
         """Whether each has any of these flags."""
         found: Array = self.flags[nodes] & flags > 0
@@ -140,10 +144,11 @@ class Field:
         first, last = self._columns_at(x, y), self._columns_at(x + TILE - 1, y + TILE - 1)
         return self._first[first], self._first[last] + self._count[last] - self._first[first]
 
-    def add_loose(self, position: Vec3, level: float) -> int:
+    def add_loose(self, position: Vec3, level: float, is_wet: bool = False) -> int:
         """A node for a place that was stood on between the columns. No other node leads to it."""
         node = np.zeros(1, NODE)
-        node["flags"], node["ground"] = n.STANDABLE | n.FITS | n.CRAMPED, -1
+        node["flags"], node["ground"] = n.STANDABLE | n.FITS | n.CRAMPED | is_wet * n.WET, -1
+        node["bed"] = position[2] - 1.0 * is_wet
         node["feet"], node["top"], node["level"], node["plane"] = position[2], FAR, level, level
         return self._append(node, position[0] // self.profile.spacing, position[1] // self.profile.spacing, -1)
 

@@ -9,11 +9,11 @@ import numpy as np
 from ...arrays import Array
 from ...collision import Body
 from ...motion.simulation import Simulation
-from ...motion.volumes.kill import KillVolumes
 from ...motion.volumes.links import Links
 from .columns import upward_normals
 from .nodes import TILE, Profile
-from .tile import TileSource
+from .tile import TileSource, column_places
+from .volumes import Volumes
 
 Tile = tuple[int, int]
 
@@ -23,13 +23,14 @@ _EMPTY = [[0] * (CELLS + 1)] * (CELLS + 1)
 _BLOCK = 8  # Tiles along a block's side. A block's triangles are fetched from the world at once.
 _MOST_BLOCKS = _MOST_PATCHES = 64
 _MOST_OPEN_TRIANGLES = 20_000
+_BOUNDS_SPACING, _MOST_TESTS = 1.0, 1_000_000  # Of the points at which open ground must be within the bounds.
 
 
 class Patch:
     """The triangles that touch a rectangle, seen from above."""
 
     def __init__(self, corners: Array, bodies: Array, low: Array, high: Array) -> None:
-        self.corners, self.bodies, self._low, self._high = corners, bodies, low, high
+        self.corners, self.bodies, self.low, self.high = corners, bodies, low, high
 
     @cached_property
     def boxes(self) -> tuple[Array, Array]:
@@ -52,7 +53,7 @@ class Patch:
         edges = edges[self._crosses(edges[:, :2], edges[:, 3:5])].round(4) + 0.0
         if sorted(map(bytes, edges)) != sorted(map(bytes, np.roll(edges, 3, axis=1))):
             return False
-        probe = self._low + (self._high - self._low) * (0.4871, 0.5163)  # Unlikely to lie on an edge.
+        probe = self.low + (self.high - self.low) * (0.4871, 0.5163)  # Unlikely to lie on an edge.
         return bool(self._covers(probe[None])[0].sum() == 1)
 
     def surface(self, points: Array) -> tuple[Array, Array, Array]:
@@ -68,8 +69,8 @@ class Patch:
         return np.asarray((run[..., 0] * (y - start[..., 1]) >= run[..., 1] * (x - start[..., 0]) - 1e-9).all(axis=2))
 
     def _crosses(self, start: Array, end: Array) -> Array:
-        middle, half, run = (self._low + self._high) / 2, (self._high - self._low) / 2, end - start
-        boxes_touch = ((np.minimum(start, end) <= self._high) & (np.maximum(start, end) >= self._low)).all(axis=1)
+        middle, half, run = (self.low + self.high) / 2, (self.high - self.low) / 2, end - start
+        boxes_touch = ((np.minimum(start, end) <= self.high) & (np.maximum(start, end) >= self.low)).all(axis=1)
         offset = (start + end) / 2 - middle
         apart = np.abs(run[:, 0] * offset[:, 1] - run[:, 1] * offset[:, 0])
         return np.asarray(boxes_touch & (apart <= np.abs(run) @ half[::-1]))
@@ -80,16 +81,12 @@ class Geometry:
         self._sim, self._profile = sim, profile
         self.tile_size = TILE * profile.spacing
         self._margin = profile.radius + 2 * profile.spacing
-        mask = sim.settings.physics_intersection_mask
-        kills = (volume for volume in sim.volumes if isinstance(volume, KillVolumes))
-        self._kills = [body for volume in kills for body in volume.bodies if body.layers & mask]
-        self.bodies: list[Body] = list(self._kills)  # The rest are numbered as they are met.
+        self.volumes = Volumes(sim)
+        self._acting = self.volumes.acting
+        self.bodies: list[Body] = list(self._acting)  # The rest are numbered as they are met.
         self._numbers = {body: number for number, body in enumerate(self.bodies)}
         ways = [way for volume in sim.volumes if isinstance(volume, Links) for way in volume.ways]
         self._gates = np.array([way.start for way in ways if way.kind == "teleporter"]).reshape(-1, 3)
-        self.unknown_volumes = [
-            type(each).__name__ for each in sim.volumes if each.parts and not isinstance(each, KillVolumes | Links)
-        ]
         self._blocks: dict[Tile, tuple[Patch, bool]] = {}
         self._patches: dict[Tile, Patch] = {}
         self._is_open: dict[Tile, bool] = {}
@@ -109,12 +106,16 @@ class Geometry:
     def source(self, tile: Tile, patch: Patch) -> TileSource:
         low, high = self._bounds(tile, 1)
         gates = self._gates[((self._gates[:, :2] > low - 1) & (self._gates[:, :2] < high + 1)).all(axis=1)]
+        first, volumes = (tile[0] * TILE, tile[1] * TILE), self.volumes
+        places = column_places(first, self._profile.spacing) if volumes.waters or volumes.has_bounds else low[None]
         return TileSource(
-            (tile[0] * TILE, tile[1] * TILE),
+            first,
             patch.corners,
-            patch.bodies < len(self._kills),
+            patch.bodies < len(self._acting),
             self._layers(patch) & self._sim.settings.stair_detection_mask > 0,
             gates,
+            volumes.water_at(places),
+            volumes.bounds_at(places),
         )
 
     def digest(self, tile: Tile) -> bytes:
@@ -142,13 +143,17 @@ class Geometry:
 
     def _sum_cells(self, tile: Tile) -> list[list[int]]:
         """A summed-area table, in which each cell holds the hashes of the triangles whose boxes touch it."""
-        if not len((patch := self.patch(tile)).corners):
+        patch, (low, high), boxes = self.patch(tile), self._bounds(tile, 1), self.volumes.boxes
+        near = ((boxes[:, 0] <= high) & (boxes[:, 1] >= low)).all(axis=1)
+        if not (len(patch.corners) or near.any()):
             return _EMPTY
-        hashes = (self._layers(patch) * 2 + (patch.bodies < len(self._kills))).astype(np.uint64)
+        hashes = (self._layers(patch) * 2 + (patch.bodies < len(self._acting))).astype(np.uint64)
         for word in np.ascontiguousarray(patch.corners, float).reshape(-1, 9).view(np.uint64).T:
             hashes = (hashes ^ word) * _MIX
             hashes ^= hashes >> np.uint64(29)
-        lows, highs = (each * (CELLS / self.tile_size) - np.multiply(tile, CELLS)[:, None] for each in patch.boxes)
+        hashes = np.append(hashes, self.volumes.hashes[near])
+        ends = (np.hstack([patch.boxes[end], boxes[near, end].T]) for end in (0, 1))
+        lows, highs = (each * (CELLS / self.tile_size) - np.multiply(tile, CELLS)[:, None] for each in ends)
         (x0, y0), (x1, y1) = (np.floor(each).clip(0, CELLS).astype(int) for each in (lows, highs + 1))
         table = np.zeros((CELLS + 2, CELLS + 2), np.uint64)
         for x, y, add in ((x0, y0, np.add), (x1, y1, np.add), (x0, y1, np.subtract), (x1, y0, np.subtract)):
@@ -166,7 +171,17 @@ class Geometry:
         return np.asarray(np.array([self.bodies[number].layers for number in used.tolist()], np.int64)[index])
 
     def _is_sheet(self, patch: Patch) -> bool:
-        return not (patch.bodies < len(self._kills)).any() and patch.is_one_gentle_sheet(self._profile.walkable)
+        if (patch.bodies < len(self._acting)).any() or not self.volumes.is_dry(patch.low, patch.high):
+            return False
+        if not patch.is_one_gentle_sheet(self._profile.walkable):
+            return False
+        if not self.volumes.has_bounds:
+            return True
+        count = int((patch.high - patch.low).max() / _BOUNDS_SPACING) + 2
+        places = np.stack(np.meshgrid(*np.linspace(patch.low, patch.high, count).T), axis=2).reshape(-1, 2)
+        return count**2 * len(patch.corners) < _MOST_TESTS and self.volumes.are_in_bounds(
+            places, patch.surface(places)[0]
+        )
 
     def _bounds(self, tile: Tile, side: int) -> tuple[Array, Array]:
         low = np.array(tile) * self.tile_size
@@ -182,7 +197,7 @@ class Geometry:
             solids = [body for body in capsule.world.bodies_in(*box) if body.is_on(capsule.mask, capsule.excluded)]
             corners: list[Array] = [np.empty((0, 3, 3))]
             owners = [np.empty(0, int)]
-            for body in (*self._kills, *solids):
+            for body in (*self._acting, *solids):
                 if self._numbers.setdefault(body, len(self.bodies)) == len(self.bodies):
                     self.bodies.append(body)
                 indices, triangles = body.triangles_touching(*box)

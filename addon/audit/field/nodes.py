@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Array
 from ...motion.abilities.ability import Reach
 from ...motion.motor.ground import flatness_limit
+from ...motion.volumes.water import floating_depth
 from ...settings import Settings
 
 TILE_BITS = 5
@@ -18,11 +19,12 @@ DIRECTIONS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -
 
 NODE = np.dtype([
     ("column", "u2"),  # Within its tile.
-    ("flags", "u2"),
+    ("flags", "u4"),
     ("feet", "f4"),  # Where they rest.
     ("top", "f4"),  # The highest feet at which the lowest capsule fits.
     ("level", "f4"),  # The height of the point that is rested on. Over a lip it is above the feet.
     ("plane", "f4"),  # The height of the floor's plane in this column.
+    ("bed", "f4"),  # The lowest feet of a swimmer.
     ("slope", "f4", 2),
     ("triangle", "i4"),  # Within its tile.
     ("ground", "i1", 8),  # For each direction, which span of that column is plainly walked to, or -1.
@@ -32,8 +34,8 @@ STANDABLE = 1  # On a walkable face, or on its lip.
 FIRM = 2  # Standable, with room, and not hanging far over a drop.
 FITS = 4  # The lowest capsule has room.
 LOW = 8  # The standing capsule has none.
-VOID = 16
-FATAL = 32  # Its floor is a kill volume.
+VOID = 16  # Over nothing, or outside the bounds.
+FATAL = 32  # Its floor is a kill volume, a pad or a teleport volume.
 STEEP = 64  # On a face that is only just too steep.
 WEDGE = 128  # Not standable, with nowhere lower to slide to.
 SLIM = 256  # Only a thinner capsule fits in this column. The real one may fit beside it.
@@ -44,6 +46,8 @@ BACK = 4096  # On the back of a face.
 GATE = 8192  # Where a teleporter acts.
 OPEN = 16384  # One node for a whole tile of open ground.
 TREAD = 32768  # Level enough to be stepped onto, on a steppable layer, and with room.
+WET = 1 << 16  # The player swims. The feet are where they come to rest, afloat or on the bottom.
+SINK = 1 << 17  # A diver gets out through the bottom of the water, or into a volume.
 
 
 class Profile(NamedTuple):
@@ -57,6 +61,7 @@ class Profile(NamedTuple):
     roll: float  # A rise that is too small to be a step.
     step: float  # One that is plainly climbed.
     tread: float  # The least Z of the normal of a tread.
+    floating: float  # From the surface down to a swimmer's feet.
 
     @classmethod
     def of(cls, settings: Settings, reach: Reach) -> "Profile":
@@ -67,7 +72,7 @@ class Profile(NamedTuple):
         return cls(
             spacing, radius, 0.51 * spacing, settings.standing_height, reach.lowest_height,
             flatness_limit(settings.max_ground_angle), nearly, min(settings.min_step_height, 0.05) + 0.002,
-            settings.step_limit - 0.015, flatness_limit(settings.max_stair_angle),
+            settings.step_limit - 0.015, flatness_limit(settings.max_stair_angle), floating_depth(settings),
         )  # fmt: skip
 
 

@@ -23,6 +23,13 @@ class TileSource(NamedTuple):
     is_fatal: Array
     is_steppable: Array
     gates: Array  # The starts of teleporters.
+    water: Array  # Bottoms and tops, by column and span. Empty where there is none.
+    bounds: Array  # The same for all the spans that a capsule in the column is within reach of.
+
+
+def column_places(first: tuple[int, int], spacing: float) -> Array:
+    """Of a tile and its border."""
+    return np.asarray((np.column_stack(np.divmod(np.arange(_SIDE**2), _SIDE)) + first + 0.5 - _BORDER) * spacing)
 
 
 def build_tile(source: TileSource, profile: Profile) -> Array:
@@ -73,7 +80,38 @@ def _nodes(grid: ColumnGrid, source: TileSource, profile: Profile, radius: float
         | is_fatal * n.FATAL | steep * n.STEEP | (standable & on_face & ~faces_up) * n.BACK | gate * n.GATE
         | tread * n.TREAD
     )  # fmt: skip
+    nodes["bed"] = feet
+    if source.water.size:
+        _flood(nodes, source.water[:, column], profile)
+    if source.bounds.size:
+        _void_outside(nodes, source.bounds[:, column], profile)
     return nodes
+
+
+def _flood(nodes: Array, spans: Array, profile: Profile) -> None:
+    """Lifts each node in the water to where a swimmer floats."""
+    (bottoms, tops), feet, flags = spans - profile.standing / 2, nodes["feet"].copy(), nodes["flags"]
+    ceiling = nodes["top"] - (profile.standing - profile.lowest) - 0.002
+    meets = (feet[:, None] < tops) & (nodes["top"][:, None] > bottoms) & (flags & n.FITS > 0)[:, None]
+    span = np.arange(len(nodes)), np.where(meets, tops, -np.inf).argmax(axis=1)
+    is_wet, bottom, surface = meets.any(axis=1), bottoms[span], spans[1][span]
+    rest = np.minimum(surface - profile.floating, ceiling)
+    afloat = is_wet & (rest > np.maximum(feet, bottom) + 0.01)
+    sinks = (feet < bottom) | (flags & n.FATAL > 0)
+    lifted = n.STANDABLE | n.FIRM | n.FITS | n.WET | sinks * n.SINK
+    nodes["flags"] = np.where(afloat, lifted, flags | (is_wet & (flags & n.STANDABLE > 0) & ~sinks) * n.WET)
+    nodes["bed"][afloat] = np.minimum(np.maximum(feet, bottom) + 0.02 + 0.2 * sinks, rest)[afloat]
+    nodes["top"] = np.where(afloat & (rest == ceiling), rest + 0.01, nodes["top"])  # No flight passes under water.
+    nodes["slope"][afloat] = 0
+    for name in ("feet", "level", "plane"):
+        nodes[name][afloat] = rest[afloat]
+
+
+def _void_outside(nodes: Array, spans: Array, profile: Profile) -> None:
+    feet = nodes["feet"][:, None]
+    is_outside = ~((spans[0] <= feet + profile.standing) & (feet <= spans[1])).any(axis=1)
+    nodes["flags"][is_outside] = nodes["flags"][is_outside] & (n.FITS | n.LOW) | n.VOID
+    nodes["level"][is_outside] = -FAR
 
 
 def _is_inner(nodes: Array, border: int = _BORDER) -> Array:
@@ -102,7 +140,7 @@ def _soften_brinks(full: Array, slim: Array, index: tuple[Array, Array], profile
     own, _, other = _beside(slim["column"], np.zeros(1, int), index)
     depth = max(profile.radius, profile.step) + 0.02
     drops = (slim["top"][own] > full["feet"][other]) & (slim["level"][own] < full["level"][other] - depth)
-    full["flags"][other[drops]] &= ~np.uint16(n.FIRM)
+    full["flags"][other[drops]] &= ~np.uint32(n.FIRM)
 
 
 def _connect(full: Array, index: tuple[Array, Array], profile: Profile) -> Array:
@@ -167,5 +205,5 @@ def _needed_slim(slim: Array, full: Array, index: tuple[Array, Array], profile: 
     kept = (slim["flags"] & n.FITS > 0) & ~is_matched(np.zeros(1, int))
     slim, highest = slim.compress(kept), highest[kept]
     tight = ~is_matched(_STEPS)
-    slim["flags"] = slim["flags"] & ~np.uint16(n.FIRM | n.BACK | n.STEEP) | n.SLIM | tight * n.TIGHT
+    slim["flags"] = slim["flags"] & ~np.uint32(n.FIRM | n.BACK | n.STEEP) | n.SLIM | tight * n.TIGHT
     return np.asarray(slim)

@@ -36,16 +36,18 @@ class Pickup:
 
     def mesh_near(self, position: Vec3, radius: float, height: float, margin: float) -> Vec3 | None:
         """The nearest point of its meshes within a margin of a capsule."""
+        return next(iter(self.points_near(position, radius, height, margin)), None)
+
+    def points_near(self, position: Vec3, radius: float, height: float, margin: float) -> list[Vec3]:
+        """One for each face, nearest first."""
         world, (x, y, z), reach = self._world, position, radius + margin
         if world is None or not (
             world.low[0] - reach <= x <= world.high[0] + reach
             and world.low[1] - reach <= y <= world.high[1] + reach
             and world.low[2] - reach - height <= z <= world.high[2] + reach
         ):
-            return None
-        return next(
-            (each.point for each in Capsule(world, radius, EVERY_LAYER).contacts(position, height, margin)), None
-        )
+            return []
+        return [each.point for each in Capsule(world, radius, EVERY_LAYER).contacts(position, height, margin)]
 
     def _sees(self, motor: Motor, eye: Vec3, point: Vec3) -> bool:
         line = subtract(point, eye)
