@@ -61,6 +61,7 @@ def _is_seen(each: Object, rules: Rules) -> bool:
 def _run_exporter(scene: Scene, view_layer: ViewLayer, objects: set[Object]) -> bytes:
     if not addon_utils.check(_ADDON)[1]:
         addon_utils.enable(_ADDON)
+    mode = active.mode if (active := view_layer.objects.active) else "OBJECT"
     chosen = bpy.data.collections.new("Level")  # Outside the scene, so the selection and the outliner stay as they are.
     try:
         for each in objects:
@@ -79,6 +80,8 @@ def _run_exporter(scene: Scene, view_layer: ViewLayer, objects: set[Object]) -> 
         raise InputError(f"Blender's glTF exporter failed: {lines[-1] if lines else 'no reason given'}") from None
     finally:
         bpy.data.collections.remove(chosen)
+        if active and active.mode != mode:  # The exporter leaves Edit Mode.
+            bpy.ops.object.mode_set(mode=mode)
 
 
 def _nodes(content: dict[str, Any], by_name: dict[str, Object]) -> Iterator[tuple[dict[str, Any], str, str]]:
