@@ -65,29 +65,18 @@ def mission(scene):
 
 @needs_godot
 def test_a_bot_follows_the_audits_route_through_the_sample_mission(mission, tmp_path):
-    from footfall.addon.gym import mission as plan
-
-    level = api.read_level(mission)
-    sim = api.Simulation(level.world, api.Settings(), level.volumes)
-    from math import atan2, degrees
-
-    from footfall.addon.motion.character import Character
-
-    player, steps = Character(sim, plan.SPAWN), []
-    for x, y in plan.MAIN_PATH:
-        while np.hypot(dx := x - player.state.position[0], dy := y - player.state.position[1]) > 0.2:
-            steps.append(RouteStep(1, Command(degrees(atan2(-dx, dy)), (0.0, 1.0))))
-            player.play(steps[-1])
-    route = Route(plan.SPAWN, steps)
-    path = [route.spawn, *(tick.state.position for tick in api.replay(mission, route))]
+    timed = next(each for each in api.audit(mission).times if (each.spawn, each.goal) == ("Spawn", "Exit"))
     exported = export(mission, tmp_path)
     assert exported.warnings == []
-    (result,) = play_in_godot(tmp_path, [bot_run(exported.scene, route, path)])
+    (result,) = play_in_godot(tmp_path, [bot_run(exported.scene, timed.route)])
     assert [(what, name) for what, name, _ in result["events"] if name not in ("Bounds", "Checkpoint")] == [
         ("reached", "Red Key"), ("opened", "Red Door"), ("player_entered", "Pad"), ("player_entered", "Pool"),
         ("reached", "Exit"),
     ]  # fmt: skip
-    assert result["events"][-1][2] == pytest.approx(len(steps), rel=0.1)
+    assert result["events"][-1][2] / 60 == pytest.approx(timed.seconds, rel=0.1)
+    ours = [tick.state for tick in api.replay(mission, timed.route)]
+    gaps = np.linalg.norm(np.subtract(result["feet"], [each.position for each in ours]), axis=1)
+    assert sum(each.mode == "swim" for each in ours) > 60 and gaps.max() < 0.3
     assert {"Blue Key", "Blue Door", "Pool"} <= result["shown"].keys() and "Keys: red" in result["status"]
     assert not {"Red Key", "Red Door", "Bounds", "Checkpoint"} & result["shown"].keys()
 
@@ -235,8 +224,9 @@ def test_a_cutter_and_a_bare_volume_are_not_seen(yard, tmp_path):
     )
     folder = export(yard, tmp_path).folder
     glb = (folder / "level.glb").read_bytes()
-    nodes = json.loads(glb[20 : 20 + struct.unpack_from("<I", glb, 12)[0]])["nodes"]
-    assert sorted(each["name"] for each in nodes if "mesh" in each) == ["Floor", "Pond"]
+    content = json.loads(glb[20 : 20 + struct.unpack_from("<I", glb, 12)[0]])
+    assert sorted(each["name"] for each in content["nodes"] if "mesh" in each) == ["Floor", "Pond"]
+    assert [each["name"] for each in content["materials"]] == ["Blue", "Blockout"]
     assert (folder / "level.tscn").read_text("utf-8").count('name="StandIn"') == 1
 
 

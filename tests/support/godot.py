@@ -27,14 +27,12 @@ def run_godot(folder, *arguments):
     assert done.returncode == 0 and "ERROR" not in log and "WARNING" not in log, log[:3000]
 
 
-def bot_run(scene, route=None, path=None, rays=()):
-    """With `path`, the feet before each tick, the bot steers back onto it. A ray is a start, an end and a mask."""
+def bot_run(scene, route=None, rays=()):
+    """The bot holds the route's keys, and never corrects its course. A ray is a start, an end and a mask."""
     ticks = [
         {"wish": command.wish, **{name: getattr(command, name) for name in _HELD}}
         for _, command, *_ in (route.one_by_one() if route else ())
     ]
-    for tick, feet in zip(ticks, path or (), strict=False):
-        tick["from"] = feet
     return {"scene": scene, "ticks": ticks, "rays": list(rays)}
 
 

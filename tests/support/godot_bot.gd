@@ -37,8 +37,6 @@ func play(run: Dictionary) -> void:
 	for index: int in run.ticks.size():
 		var tick: Dictionary = run.ticks[index]
 		var wish := to_godot(tick.wish + [0])
-		if tick.has("from"): # It steers back onto the route.
-			wish = (wish + 2.0 * (to_godot(tick.from) - player.global_position).slide(Vector3.UP)).limit_length()
 		player.rotation.y = atan2(-wish.x, -wish.z) if wish else deg_to_rad(tick.heading)
 		hold("move_forward", wish.length())
 		# A press that a script makes counts from the next tick.

@@ -16,6 +16,8 @@ from .names import naming_of
 from .rules import CUTTER, NOT_IMPORTED, Rules
 
 _ADDON = "io_scene_gltf2"
+_GREY = {"baseColorFactor": [0.45, 0.45, 0.45, 1], "metallicFactor": 0}
+_BLOCKOUT = {"name": "Blockout", "doubleSided": True, "pbrMetallicRoughness": _GREY}
 _HEADER = struct.Struct("<4sIII4s")  # Of the file, and of its first chunk.
 
 
@@ -42,10 +44,19 @@ def export_visuals(scene: Scene, view_layer: ViewLayer, parts: Mapping[str, set[
             shown |= labels
             if markers := [marker for marker, own in parts.items() if own & labels]:
                 node.setdefault("extras", {})["footfall_part_of"] = markers
+    _paint_bare_meshes(content)
     text = json.dumps(content, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)
     header = _HEADER.pack(b"glTF", 2, _HEADER.size + len(text) + len(rest), len(text), b"JSON")
     return Visuals(header + text + rest, frozenset(shown))
+
+
+def _paint_bare_meshes(content: dict[str, Any]) -> None:
+    """Godot would draw them white, and from one side."""
+    if bare := [each for mesh in content.get("meshes", ()) for each in mesh["primitives"] if "material" not in each]:
+        content.setdefault("materials", []).append(_BLOCKOUT)
+        for each in bare:
+            each["material"] = len(content["materials"]) - 1
 
 
 def _is_seen(each: Object, rules: Rules) -> bool:

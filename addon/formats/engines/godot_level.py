@@ -178,10 +178,10 @@ def _add_scenery(scene: _Scene, root: str) -> None:
         block("sub_resource", environment, type="Environment", id="Environment"),
     ]
     light = scene.node(root, "Light", "WorldEnvironment", {"environment": call("SubResource", "Environment")})
-    sun = {"rotation": call("Vector3", -0.95, 0.6, 0), "light_energy": 0.3, "shadow_enabled": True}
+    sun = {"rotation": call("Vector3", -0.95, 0.6, 0), "light_energy": 0.15, "shadow_enabled": True}
     scene.node(light, "Sun", "DirectionalLight3D", sun)
     for name, turn in (("Fill", (-0.5, 0.35, 0)), ("Back", (0.15, 4.2, 0))):  # They tell walls apart in the shade.
-        fill = {"rotation": call("Vector3", *turn), "light_energy": 0.2, "light_specular": 0.0, "sky_mode": 1}
+        fill = {"rotation": call("Vector3", *turn), "light_energy": 0.3, "light_specular": 0.0, "sky_mode": 1}
         scene.node(light, name, "DirectionalLight3D", fill)
     status = {
         "offset_left": 16.0, "offset_top": 12.0, "auto_translate_mode": 2,
