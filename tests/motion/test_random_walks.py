@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 from mathutils import Euler
 
-from footfall.addon.collision import tiling
+from footfall.addon.collision import Body, Mesh, World, tiling
 from footfall.addon.motion import Command, Controller
+from support.bench import BenchLevel
 from support.brute import Judge, depths
 from support.shapes import block, slab
+from support.soaking import soak
 from support.walking import Run
 
 
@@ -80,3 +82,10 @@ def test_a_saved_state_steps_alike_whatever_is_cached(seed):
         cold = Controller(type(warm.world)(warm.world.bodies), run.settings)
         ends = [each.step(state, Command(40.0, (0.0, 1.0), run=True)) for each in (warm, cold)]
         assert len({(end.position, end.velocity, end.grounded) for end in ends}) == 1
+
+
+def test_the_soak_passes_with_every_ability_among_volumes_of_every_kind():
+    triangles = np.concatenate(rubble(random.Random(1)))
+    level = BenchLevel("rubble", World([Body("Rubble", Mesh.of_triangles(triangles))]), (0, 0, 0), triangles)
+    row, faults = soak(level, 6000, 1, abilities=True)
+    assert not faults and row[-1] == "climb, dash, pull_up, swim, walk"
