@@ -33,23 +33,40 @@ from .formats.engines import Export, profile_preset
 from .formats.preset import Preset
 from .formats.writing import make_folder
 from .motion.abilities import register_ability, unregister_ability
-from .motion.abilities.ability import Ability, Manoeuvre, Obstacle, Reach
-from .motion.events import Blocked, Event, HitCeiling, Respawned, Stepped, Tick, Turned
+from .motion.abilities.ability import PASSIVE, Ability, Manoeuvre, Obstacle, Reach
+from .motion.events import (
+    Blocked,
+    Checkpointed,
+    Event,
+    HitCeiling,
+    Jumped,
+    Launched,
+    Respawned,
+    Stepped,
+    Teleported,
+    Tick,
+    TookKey,
+    Turned,
+)
 from .motion.motor.motor import Motor
 from .motion.route import Route, RouteStep
 from .motion.simulation import Simulation
 from .motion.spawning import spawn as _spawn
 from .motion.state import Command, PlayerState, Slot
 from .motion.step import step
+from .motion.volumes.keys import KEYS
 from .settings import Settings
+from .settings.added import Setting
 from .vectors import Vec3
+from .worker import plugins
 
 __all__ = [
-    "Ability", "Blocked", "Budget", "Command", "Event", "Export", "Finding", "Goal", "HitCeiling", "InputError",
-    "Level", "Manoeuvre", "Motor", "Obstacle", "PlayerState", "Preset", "Reach", "Report", "Respawned", "Route",
-    "RouteStep", "Settings", "Simulation", "Slot", "Stepped", "Tick", "Turned", "audit", "export_preset", "open_level",
+    "KEYS", "PASSIVE", "Ability", "Blocked", "Budget", "Checkpointed", "Command", "Event", "Export", "Finding", "Goal",
+    "HitCeiling", "InputError", "Jumped", "Launched", "Level", "Manoeuvre", "Motor", "Obstacle", "PlayerState",
+    "Preset", "Reach", "Report", "Respawned", "Route", "RouteStep", "Setting", "Settings", "Simulation", "Slot",
+    "Stepped", "Teleported", "Tick", "TookKey", "Turned", "audit", "export_preset", "load_plugin", "open_level",
     "profile_preset", "read_level", "read_preset", "read_route", "read_settings", "register_ability", "replay",
-    "scene_preset", "spawn", "step", "unregister_ability", "write_report", "write_route",
+    "scene_preset", "spawn", "step", "unload_plugin", "unregister_ability", "write_report", "write_route",
 ]  # fmt: skip
 
 
@@ -119,6 +136,15 @@ def audit(
             warn(warning, stacklevel=2)
     apply_marks(scene, report, level.scale)
     return report
+
+
+def load_plugin(path: str | Path) -> Sequence[Ability]:
+    """Runs a Python file that registers abilities, as --plugin does. The window's background audit runs it too."""
+    return plugins.load_plugin(Path(path)).abilities
+
+
+def unload_plugin(path: str | Path) -> None:
+    plugins.unload_plugin(Path(path))
 
 
 def read_preset(path: str | Path) -> Preset:

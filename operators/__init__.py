@@ -3,11 +3,11 @@
 import bpy
 
 from ..addon.blender.godot import stop_watching
-from . import audit, keys, level, level_export, markers, presets, routes, scenery, walk, weather
+from . import added, audit, keys, level, level_export, markers, presets, routes, scenery, walk, weather
 from .shortcut import add_shortcut, remove_shortcut
 from .unloading import is_registered, unload
 
-_MODULES = (walk, routes, presets, level, level_export, markers, keys, audit, weather, scenery)
+_MODULES = (walk, routes, presets, added, level, level_export, markers, keys, audit, weather, scenery)
 _CLASSES: list[type] = [each for module in _MODULES for each in module.CLASSES]
 
 

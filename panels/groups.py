@@ -11,6 +11,7 @@ from ..addon.blender.scene_settings import read_settings
 from ..addon.errors import InputError
 from ..addon.motion.abilities.moveset import Moveset
 from ..addon.settings import Settings, specs_of
+from .added import draw_added
 from .rows import SubPanel, length_row, paragraph, setting_row
 
 _GROUPS = (
@@ -38,6 +39,8 @@ def draw_group(layout: UILayout, context: Context, group: str) -> None:
         if spec.group == group:
             setting_row(column, context, spec)
             _draw_results(column, context, spec.name, settings)
+    if group == "Abilities":
+        draw_added(layout, context, settings)
 
 
 def _draw_results(layout: UILayout, context: Context, after: str, settings: Settings) -> None:

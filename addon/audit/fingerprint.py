@@ -11,6 +11,7 @@ from ..collision import Body, Mesh
 from ..motion.abilities import ABILITIES
 from ..motion.volumes.water import Water, floating_depth
 from ..settings import Settings, specs_of
+from ..settings.added import added_values
 from .input import AuditInput
 
 _PACKAGE = __name__.removesuffix("audit.fingerprint")
@@ -55,7 +56,8 @@ class Digests:
 
 def player_digest(settings: Settings) -> str:
     specs = [spec for spec in specs_of(Settings).values() if not spec.personal and spec.group != "Camera"]
-    return _digest([*(getattr(settings, spec.name) for spec in specs), *(each.name for each in ABILITIES)]).hex()
+    abilities = [*(each.name for each in ABILITIES), *added_values(settings).items()]
+    return _digest([*(getattr(settings, spec.name) for spec in specs), *abilities]).hex()
 
 
 def registered_abilities() -> list[str]:

@@ -1,6 +1,16 @@
 """Everything that touches bpy: properties, reading the level, the running walk and the overlays."""
 
-from . import audit, export_on_save, guides, marker_overlay, preferences, scene_settings, scenery, weather
+from . import (
+    added_settings,
+    audit,
+    export_on_save,
+    guides,
+    marker_overlay,
+    preferences,
+    scene_settings,
+    scenery,
+    weather,
+)
 from .level import cache
 from .level import overlay as collision_overlay
 from .level import properties as marks
@@ -9,8 +19,8 @@ from .runtime import runtime
 from .walk import session
 
 _PARTS = (
-    preferences, scene_settings, export_on_save, marks, cache, collision_overlay, guides, marker_overlay, audit,
-    weather, scenery, session,
+    preferences, scene_settings, added_settings, export_on_save, marks, cache, collision_overlay, guides,
+    marker_overlay, audit, weather, scenery, session,
 )  # fmt: skip
 
 

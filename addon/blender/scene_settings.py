@@ -12,6 +12,7 @@ from ..formats.engines import DIALECTS, PROFILES
 from ..formats.engines.exporting import OUR_OWN
 from ..settings import Settings, SettingSpec, specs_of
 from .accessors import properties_of
+from .added_settings import read_added, write_added
 from .level.cache import note_change
 from .markers.spawn import SPAWN
 from .object_body import body_problem, with_object_body
@@ -101,7 +102,7 @@ FootfallScene.__annotations__ = {
 
 def read_settings(scene: Scene, changes: Mapping[str, Any] | None = None) -> Settings:
     """The scene's settings together with the user's keys, after any `changes`."""
-    stored = read_values(properties_of(scene), _SHARED) | read_personal()
+    stored = read_values(properties_of(scene), _SHARED) | read_personal() | read_added(scene)
     return with_object_body(scene, Settings(**{**stored, **(changes or {})}))
 
 
@@ -121,6 +122,8 @@ def write_settings(
     scene: Scene, settings: Settings, personal_too: bool = False, only: Container[str] | None = None
 ) -> None:
     write_values(properties_of(scene), [spec for spec in _SHARED if only is None or spec.name in only], settings)
+    if only is None:
+        write_added(scene, dict(settings.added))
     if personal_too:
         kept = {name: value for name, value in read_personal().items() if only is not None and name not in only}
         write_personal(replace(settings, **kept))

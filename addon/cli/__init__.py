@@ -21,9 +21,10 @@ def run(arguments: Sequence[str]) -> int:
     try:
         options = import_module(".parsers", __name__).parse(arguments)
         module, _, function = options.command.partition(".")
-        if module in _NEED_BLENDER:
+        if module in _NEED_BLENDER or options.plugin:
             start_blender()
-        return getattr(import_module(f".{module}", __name__), function)(options)
+        with import_module(".plugins", __name__).loaded(options.plugin) if options.plugin else contextlib.nullcontext():
+            return getattr(import_module(f".{module}", __name__), function)(options)
     except InputError as error:
         complain(error)
         return 2

@@ -20,6 +20,7 @@ from .options import preset_with_sets
 _PACKAGE_ROOT = Path(__file__).resolve().parents[2]
 _EXTENSION_FILES = ("__init__.py", "blender_manifest.toml", "addon", "operators", "panels")
 
+_LOAD_PLUGIN = "from bl_ext.user_default.footfall.addon import api; api.load_plugin({!r})\n"
 _FRAME_THE_GYM = """
 import bpy, mathutils
 bpy.context.preferences.view.show_splash = False
@@ -51,7 +52,7 @@ def demo(options: Namespace) -> int:
         raise InputError(f"{folder}: cannot write the demo: {getattr(error, 'strerror', None) or error}") from None
     print_result("\n".join([*lines, f"Saved {blend} and {picture}"]))
     if not options.no_window:
-        print_result(_open_in_blender(blend.absolute()))
+        print_result(_open_in_blender(blend.absolute(), options.plugin))
     return 0
 
 
@@ -76,7 +77,7 @@ def _free_names(folder: Path, name: str) -> tuple[Path, Path]:
     return next(pair for pair in pairs if not any(map(os.path.lexists, pair)))
 
 
-def _open_in_blender(blend: Path) -> str:
+def _open_in_blender(blend: Path, plugins: list[Path]) -> str:
     """Uses a new Blender profile beside the gym, so that the user's preferences are neither read nor written."""
     program = bpy.app.binary_path or shutil.which("blender")
     if not program:
@@ -93,9 +94,10 @@ def _open_in_blender(blend: Path) -> str:
             shutil.copy(_PACKAGE_ROOT / name, extension)
     environment = {name: value for name, value in os.environ.items() if not name.startswith("BLENDER_USER_")}
     flags = ("--factory-startup", "--addons", "bl_ext.user_default.footfall")
+    loading = "".join(_LOAD_PLUGIN.format(str(path.resolve())) for path in plugins)
     with (profile / "log.txt").open("w") as log:
         process = subprocess.Popen(
-            [program, *flags, blend, "--python-expr", _FRAME_THE_GYM],
+            [program, *flags, blend, "--python-expr", loading + _FRAME_THE_GYM],
             env=environment | {"BLENDER_USER_RESOURCES": str(profile)},
             cwd=blend.parent, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True,
         )  # fmt: skip

@@ -8,11 +8,11 @@ from typing import Any
 
 from .. import values
 from ..errors import InputError
-from ..formats.document import nearest_name, setting_named
+from ..formats.document import every_spec, nearest_name, setting_named
 from ..formats.engines import import_preset, profile_preset
 from ..formats.preset import Preset
 from ..formats.route_keys import ROUTE_KEYS
-from ..settings import Settings, specs_of
+from ..settings.added import is_added_name
 from .console import warn
 
 
@@ -37,12 +37,14 @@ def chosen_scale(options: Namespace) -> float | None:
 
 
 def parse_sets(assignments: Iterable[str]) -> dict[str, Any]:
-    specs, changes = specs_of(Settings), {}
+    specs, changes = every_spec(), {}
     for assignment in assignments:
         spelling, equals, value = assignment.partition("=")
         if not equals:
             raise values.refusal("--set", assignment, "NAME=VALUE")
         name = setting_named(spelling)
+        if name is None and is_added_name(spelling) and not any("." in each for each in specs):
+            raise InputError(f"--set: {spelling} is a plugin's setting, so it needs --plugin FILE")
         if name is None:
             raise InputError(
                 f'--set: there is no setting {values.shown(spelling)}; the nearest is "{nearest_name(spelling, specs)}"'

@@ -39,9 +39,11 @@ def parse(arguments: Sequence[str]) -> Namespace:
     _level(add("level", help="take a level into a game engine"))
     schema = add("schema", help="print the JSON Schema of presets, of routes or of exported markers")
     schema.add_argument("kind", choices=("preset", "route", "markers"))
+    _add_plugin_flag(schema)
     schema.set_defaults(command="preset.schema")
     words = _expand_wildcards(arguments) if sys.platform == "win32" else arguments
-    options = parser.parse_args(words, Namespace(arguments=arguments, contact_sheet=None, file=None, profile=None))
+    unset = Namespace(arguments=arguments, contact_sheet=None, file=None, profile=None, plugin=[])
+    options = parser.parse_args(words, unset)
     if options.contact_sheet:
         options.command = "contact_sheet.contact_sheet"
     return options
@@ -158,3 +160,9 @@ def _add_set_flag(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--set", action="append", default=[], metavar="NAME=VALUE", help="change one setting; repeatable"
     )
+    _add_plugin_flag(parser)
+
+
+def _add_plugin_flag(parser: ArgumentParser) -> None:
+    about = "run this Python file, which registers abilities; repeatable"
+    parser.add_argument("--plugin", type=Path, action="append", default=[], metavar="FILE", help=about)

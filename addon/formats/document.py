@@ -10,6 +10,7 @@ from typing import Any
 from .. import values
 from ..errors import InputError
 from ..settings import Settings, SettingSpec, specs_of
+from ..settings.added import ADDED_SPECS, absence_warning, is_plain_value, undeclared
 
 _MOST_WARNINGS = 20
 
@@ -62,8 +63,20 @@ class Reader:
         return found
 
     def settings(self, where: str, content: Any) -> dict[str, Any]:
-        specs = specs_of(Settings)
-        return checked(self.fields(where, content, specs), specs, f"{where}.")
+        specs, absent = every_spec(), undeclared(content) if isinstance(content, dict) else []
+        kept = {name: content[name] for name in absent}
+        for name, value in kept.items():
+            if not is_plain_value(value):
+                raise values.refusal(f"{where}.{name}", value, "a number, or true or false")
+            if f"{self._source}: {absence_warning(name)}" not in self.warnings:
+                self.warn(absence_warning(name))
+        known = {name: value for name, value in content.items() if name not in kept} if kept else content
+        return checked(self.fields(where, known, specs), specs, f"{where}.") | kept
+
+
+def every_spec() -> Mapping[str, SettingSpec]:
+    """With the settings of the abilities that are registered."""
+    return {**specs_of(Settings), **ADDED_SPECS} if ADDED_SPECS else specs_of(Settings)
 
 
 def checked(given: Mapping[str, Any], specs: Mapping[str, SettingSpec], prefix: str) -> dict[str, Any]:
@@ -86,7 +99,7 @@ def nearest_name(name: str, known: Collection[str]) -> str:
 
 
 def setting_named(name: str) -> str | None:
-    return _by_plain_name(tuple(specs_of(Settings))).get(values.plain(name))
+    return _by_plain_name(tuple(every_spec())).get(values.plain(name))
 
 
 def _hint(key: str, known: Collection[str], where: str) -> str:

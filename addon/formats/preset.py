@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from .. import values
-from ..settings import Settings
+from ..settings import Settings, specs_of
+from ..settings.added import added_values
 from ..settings.scenery import Scenery
 from .document import reading
 from .files import json_text, read_json
@@ -32,9 +33,11 @@ class Preset:
     @property
     def changes(self) -> dict[str, Any]:
         """The settings that this preset replaces."""
-        return {
-            name: each for name, each in asdict(self.settings).items() if self.covers is None or name in self.covers
-        }
+        return {name: each for name, each in _flat(self.settings).items() if self.covers is None or name in self.covers}
+
+
+def _flat(settings: Settings) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in specs_of(Settings)} | added_values(settings)
 
 
 def read_preset(path: Path) -> Preset:
@@ -60,7 +63,7 @@ def read_preset(path: Path) -> Preset:
 
 
 def preset_text(preset: Preset) -> str:
-    content = {"format": FORMAT, "version": VERSION, "name": preset.name, "controller": asdict(preset.settings)}
+    content = {"format": FORMAT, "version": VERSION, "name": preset.name, "controller": _flat(preset.settings)}
     if preset.weather:
         content["weather"] = section_content(preset.weather)
     if preset.scenery:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..settings import Settings, SettingSpec, specs_of
+from ..settings import SettingSpec, specs_of
+from ..settings.added import NAME_PATTERN
 from ..settings.keys import KEY_LABELS
 from ..settings.scenery import Scenery
 from ..weather.specs import DRY_OUT, FOG_DISTANCE, RISE, RULES, SEED, START_HOUR, TIME_SCALE, Number
 from . import preset, route_keys
+from .document import every_spec
 from .markers_file import markers_schema
 
 Schema = dict[str, Any]
@@ -53,8 +55,14 @@ def _document(kind: str, version: int, keys: Mapping[str, Schema], *required: st
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": kind,
         **record({**header, **keys}, "format", "version", *required),
-        "$defs": {"settings": declared(Settings)},
+        "$defs": {"settings": _settings()},
     }
+
+
+def _settings() -> Schema:
+    """A plugin's are allowed whether or not it is loaded, as the readers keep them."""
+    known = record({name: _setting(spec) for name, spec in every_spec().items()})
+    return known | {"patternProperties": {NAME_PATTERN: {"type": ["number", "boolean"]}}}
 
 
 def _setting(spec: SettingSpec) -> Schema:

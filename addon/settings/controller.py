@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..ballistics import apex_height, flight_time
+from .added import Added, added_values, takes_added
 from .debugging import DebugSettings
 from .declare import Group, specs_of
 from .modes import CLASSIC, HELICOPTER, ModeSettings
@@ -198,9 +199,12 @@ class _ControllerSettings:
     # fmt: on
 
 
+@takes_added
 @dataclass(frozen=True, kw_only=True)
 class Settings(DebugSettings, ModeSettings, _ControllerSettings):
     """All of them, in one flat value."""
+
+    added: Added = ()  # Those of a studio's abilities. They are given by their dotted names, like the rest.
 
     @property
     def standing_height(self) -> float:
@@ -234,7 +238,7 @@ class Settings(DebugSettings, ModeSettings, _ControllerSettings):
 def shared_values(settings: Settings) -> dict[str, Any]:
     """The settings that describe the player, without the user's own controls and debug views."""
     specs = specs_of(_ControllerSettings).items()
-    return {name: getattr(settings, name) for name, spec in specs if not spec.personal}
+    return {name: getattr(settings, name) for name, spec in specs if not spec.personal} | added_values(settings)
 
 
 def recorded_values(settings: Settings) -> dict[str, Any]:

@@ -78,4 +78,5 @@ class Group:
 @cache
 def specs_of(declaration: type) -> Mapping[str, SettingSpec]:
     """The settings of a dataclass by name, in the order of their declaration."""
-    return {each.name: replace(each.metadata["spec"], name=each.name) for each in fields(declaration)}
+    declared = (each for each in fields(declaration) if "spec" in each.metadata)
+    return {each.name: replace(each.metadata["spec"], name=each.name) for each in declared}

@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..formats.audit_result import read_result
 from .local import Event
 from .mailbox import Mailbox
+from .plugins import loaded_plugins
 from .requests import write_request
 from .store import Store
 
@@ -33,7 +34,7 @@ class BackgroundWorker:
         self.folder = Path(tempfile.mkdtemp(prefix="footfall-audit-"))  # Only this user can read or write it.
         self._digests, self._number, self._is_sent, self._is_stopped = digests, 0, False, False
         self._outbox, self._inbox = Mailbox(self.folder / "requests"), Mailbox(self.folder / "answers")
-        self.has_started = False
+        self.has_started, self.plugins = False, loaded_plugins()
         program = [sys.executable, "-P"]
         if blender:
             program = [blender, "--background", "--factory-startup", "--threads", "1", "--python"]
@@ -43,6 +44,8 @@ class BackgroundWorker:
         try:
             for name in ("requests", "answers"):
                 (self.folder / name).mkdir()
+            plugins = [(each.path, each.source) for each in self.plugins]
+            (self.folder / "plugins.json").write_text(json.dumps(plugins))
             self._log = tempfile.TemporaryFile()  # noqa: SIM115
             self.process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=self._log, stderr=self._log, env=os.environ | variables,

@@ -16,6 +16,7 @@ from ..formats.audit_result import write_result
 from .lifeline import parent_has_ended
 from .local import Event, LocalWorker
 from .mailbox import Mailbox
+from .plugins import plugins_fault, run_plugin
 from .requests import RequestReader
 
 _POLL_SECONDS = 0.025
@@ -24,6 +25,8 @@ _POLL_SECONDS = 0.025
 def serve(folder: Path) -> NoReturn:
     try:
         import_module("bpy")  # For mathutils. Under plain Python this takes a second, which is best spent now.
+        for path, source in json.loads((folder / "plugins.json").read_text()):
+            run_plugin(path, source)
         server = _Server(folder)
         while not parent_has_ended():
             server.read_messages()
@@ -69,6 +72,11 @@ class _Server:
         except InputError as error:
             self._events = None
             self._outbox.send(self._number, "refused", str(error))
+        except Exception as error:
+            if not (fault := plugins_fault(error)):
+                raise
+            self._events = None
+            self._outbox.send(self._number, "refused", fault)
 
     def _answer(self, event: Event) -> None:
         """While Blender is too busy to read, nothing piles up for it but the final result."""

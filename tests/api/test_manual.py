@@ -8,6 +8,7 @@ import bpy
 import pytest
 
 from footfall.addon import api
+from support.abilities import WALL_JUMP
 from support.building import ROOT
 from support.scenes import add_mesh
 from support.shapes import fence, slab
@@ -16,7 +17,7 @@ CHECKS = """
 assert level.triangle_count == 10 and blocked[0].contact.triangle.body.label == "Walls"
 assert abs(state.position[1] - 1.7) < 0.01 and abs(peak - 1.77) < 0.01 and warnings == []
 assert report.findings == [] and report.goals[0].route
-assert [finding.kind for finding in with_double_jump.findings] == ["fall"]
+assert [finding.kind for finding in with_wall_jump.findings] == ["fall"] and with_weak_one.verdict == "pass"
 assert "walk_speed = 4.0" in open("player.tscn").read()
 """
 
@@ -26,6 +27,8 @@ def test_every_example_runs_in_a_fresh_python(scene, tmp_path):
     add_mesh("Walls", fence((-2, -2), (2, -2), (2, 2), (-2, 2), (-2, -2), height=3))
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "yard.blend"))
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text("utf-8"), re.DOTALL)
+    examples.remove(WALL_JUMP)
+    (tmp_path / "wall_jump.py").write_text(WALL_JUMP, "utf-8")
     (tmp_path / "manual.py").write_text("\n".join([*examples, CHECKS]), "utf-8")
     done = subprocess.run([sys.executable, "manual.py"], cwd=tmp_path, capture_output=True, text=True, timeout=200)
     assert done.returncode == 0 and len(examples) >= 7, done.stderr

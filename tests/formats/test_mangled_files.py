@@ -3,7 +3,7 @@
 import json
 import random
 import re
-from dataclasses import asdict
+from dataclasses import replace
 
 import pytest
 
@@ -61,7 +61,9 @@ def test_a_mangled_file_is_usable_or_refused_in_one_line(name, tmp_path):
     for _ in range(300):
         path.write_bytes(mangled(text, rng))
         try:
-            settings = read_route(path)[0].settings if "route" in name else asdict(import_preset(path).settings)
+            settings = (
+                read_route(path)[0].settings if "route" in name else replace(import_preset(path), covers=None).changes
+            )
         except InputError as error:
             refused += 1
             message = str(error).removeprefix(f"{path}: ")

@@ -1,9 +1,12 @@
 """Abilities that exist only in tests."""
 
+import re
 from contextlib import contextmanager
 
 from footfall.addon import api
+from support.building import ROOT
 
+WALL_JUMP = re.search(r"```python\n(# wall_jump.py.*?)```", (ROOT / "docs" / "api.md").read_text("utf-8"), re.DOTALL)[1]
 SPENT = api.Slot("spent", False)
 
 

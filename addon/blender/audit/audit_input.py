@@ -8,6 +8,7 @@ from ...audit.input import AuditInput, Budget, Goal
 from ...collision.body import FARTHEST
 from ...errors import InputError
 from ...settings import Settings
+from ...settings.added import absence_warning, undeclared
 from ...vectors import Vec3
 from ..level.level import Level
 from ..level.movers import find_movers
@@ -31,8 +32,10 @@ def read_audit_input(
             raise InputError(f'The goal "{goal.name}" has a broken transform')
     goals = list({goal.name: goal for goal in (*level.goals, *goals)}.values())
     budget = Budget(audit_settings(scene).budget)
+    # A player with an ability that is not here is the wrong player, so the audit cannot pass.
+    absent = [absence_warning(name) for name in undeclared(name for name, value in settings.added if value)]
     return AuditInput(
         level.world, settings, spawn, goals, level.volumes, level.intended, budget, level.scale,
-        warnings=level.warnings, missing=level.missing, spawn_name=spawns[0].name if spawns else "Spawn",
+        warnings=level.warnings, missing=[*level.missing, *absent], spawn_name=spawns[0].name if spawns else "Spawn",
         other_spawns=spawns[1:], movers=find_movers(scene, level),
     )  # fmt: skip

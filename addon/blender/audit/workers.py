@@ -7,6 +7,7 @@ import bpy
 from ...audit.fingerprint import Digests, registered_abilities
 from ...worker.background import BackgroundWorker
 from ...worker.local import LocalWorker
+from ...worker.plugins import loaded_plugins
 from ..registration import registration
 from ..runtime import runtime
 from .results import Audits
@@ -29,7 +30,7 @@ def choose_worker() -> BackgroundWorker | LocalWorker:
     workers.wanted_at = time.monotonic()
     if why_not_in_background():
         return workers.local
-    if workers.background and not workers.background.is_alive:
+    if workers.background and not (workers.background.is_alive and workers.background.plugins == loaded_plugins()):
         close_worker()
     if workers.background is None:
         try:
@@ -42,7 +43,8 @@ def choose_worker() -> BackgroundWorker | LocalWorker:
 
 
 def why_not_in_background() -> str:
-    if names := registered_abilities():
+    in_files = [each.name for plugin in loaded_plugins() for each in plugin.abilities]
+    if names := [name for name in registered_abilities() if name not in in_files]:
         return f'the ability "{names[0]}" exists only there'
     reason = runtime[Workers].cannot_start
     return reason and f"a background process did not start ({reason})"

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from math import inf
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from ...arrays import Array
 from ...ballistics import apex_height, flight_time
 from ...settings import Settings
+from ...settings.added import Setting
 from ..events import Event, Tick
 from ..motor.motor import Motor
 from ..state import Command, PlayerState
@@ -86,6 +87,7 @@ class Ability:
     """Something that a player on foot can do. It keeps nothing itself: what it must remember goes in a `Slot`."""
 
     name: str
+    settings: Sequence[Setting[Any]] = ()  # Its own, if it is not built in.
     updates_when_disabled = False  # For one that must wind down if it is switched off while in use.
 
     def is_enabled(self, settings: Settings) -> bool:
