@@ -10,8 +10,9 @@ from ..motion.route import Route, RouteStep
 from ..motion.spawning import spawn
 from ..settings.controller import shared_values
 from ..vectors import Vec3
-from .explore.bot import SearchNode
 from .explore.exploration import Exploration
+from .explore.rollout import played_out
+from .explore.search_node import SearchNode
 
 _TICKS_BETWEEN_PAUSES = 100
 _PATH_SPACING = 0.4
@@ -35,7 +36,7 @@ class Prover:
 
     def prove(self, node: SearchNode) -> Generator[None, None, Proof | None]:
         """The route to a node and its path, if it ends in that very state and respawns only as planned."""
-        found, player, node = self._found, self._player, self._found.bot.played_out(node)
+        found, player, node = self._found, self._player, played_out(self._found.bot, node)
         route = node.route()
         last = Tick(spawn(player.sim.motor, route.spawn))
         path, metres = [last.state.position], 0.0

@@ -9,11 +9,12 @@ from .cache import AuditCache, cache_key
 from .checks import KINDS
 from .checks.check import CandidateFinding, FindingKind
 from .checks.fall import FALL, falls
-from .explore.bot import Rollout, SearchNode
 from .explore.exploration import Exploration
 from .explore.graph import Work
+from .explore.rollout import Rollout
 from .explore.routes import Routes
 from .explore.search import Doubts, Search
+from .explore.search_node import SearchNode
 from .explore.targets import Target
 from .input import AuditInput, Goal
 from .movers import is_moving, mover_warnings

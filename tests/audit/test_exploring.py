@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from footfall.addon.audit.compare import Job
-from footfall.addon.audit.explore import bot
+from footfall.addon.audit.explore import rollout
 from footfall.addon.audit.input import Budget, Goal, IntendedBox
 from footfall.addon.audit.intent import Known, is_among
 from footfall.addon.audit.nearness import cell_of
@@ -249,6 +249,6 @@ def test_every_cell_that_a_route_stands_on_is_listed_as_reached(monkeypatch):
     yard.add("Crates", block((-0.5, 1.5, 0), (0.5, 2.5, 1.2)), block((0.9, -1, 0), (1.6, -0.3, 0.8)))
     audit = Audit(yard.audit_input())
     stood = []
-    monkeypatch.setattr(bot, "step", lambda *arguments: stood.append(step(*arguments)) or stood[-1])
+    monkeypatch.setattr(rollout, "step", lambda *arguments: stood.append(step(*arguments)) or stood[-1])
     listed = {cell_of(spot.position) for spot in audit.run().reached}
     assert {cell_of(state.position) for state, _ in stood if state.grounded} <= listed

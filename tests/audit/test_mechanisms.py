@@ -124,7 +124,7 @@ def nothing(*_, **__):
     [
         (tower, Leaps, "_play", nothing),
         (notch, Leaps, "explore", nothing),
-        (laser_over_a_pit, Escapes, "escape", lambda self, group, _: iter(self.exhausted.add(group) or ())),
+        (laser_over_a_pit, Escapes, "escape", lambda self, group: iter(self.exhausted.update({group: True}) or ())),
         (floating_platform, Leaps, "explore", nothing),
         (tight_doorway, Probes, "_stop", nothing),
         (narrow_doorway, Probes, "explore", nothing),

@@ -123,6 +123,10 @@ def test_a_lock_of_any_shape_opens_only_with_its_key(shape):
     assert not errors(LOCKS[shape]().key("red", 1, -1, 1).audit())
 
 
+def test_a_key_that_lies_on_its_own_trapdoor_drops_the_player_through():
+    assert not errors(LOCKS["trapdoor"]().key("red", 0, 7, 1).audit())
+
+
 def rooms(count, is_chain, has_keys=True):
     """Each door's key is in the room before it, or else all are in the first."""
     hall = Hall(((-14, 0), (3 * count + 3, 0))).exit(0, 3 * count + 2, 0.5)

@@ -1,5 +1,7 @@
 """The audit uses each volume and ability. Each level has a twin in which the way is closed."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -135,6 +137,15 @@ def gap(width, turn=0):
 def test_each_ability_carries_over_a_wider_gap(width, settings):
     assert errors(gap(width, 20).audit()) == ["goal_not_reached"]
     passes(gap(width, 20), **settings)
+
+
+def test_a_goal_behind_a_gap_says_how_short_the_jump_is():
+    (finding,) = gap(9, 20).audit().findings
+    short = float(re.search(r"Gap 9\.\d\d m, level: ([\d.]+) m short", finding.message)[1])
+    assert not errors(gap(9 - short - 0.15, 20).audit()) and errors(gap(9 - short + 0.15, 20).audit())
+    assert "too high" in loft().goal("Top", 0, 11, 4.5).audit().findings[0].message
+    laser = Hall().volume("Lava", across((5, 6), (0, 12)), "Laser").goal("Far", 0, 11, 0.5)
+    assert "The kill volume Laser is in the way" in laser.audit().findings[0].message
 
 
 @turns

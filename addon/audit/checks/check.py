@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from ...vectors import Vec3
-from ..explore.bot import SearchNode
 from ..explore.exploration import Exploration
+from ..explore.search_node import SearchNode
 
 
 class CandidateFinding(NamedTuple):

@@ -5,11 +5,11 @@ from math import dist, hypot, inf
 from typing import NamedTuple
 
 from ...vectors import Vec3, bearing, subtract
-from ..explore.bot import SearchNode
 from ..explore.exploration import Exploration
 from ..explore.graph import Fall, Graph
 from ..explore.moves import Style
 from ..explore.routes import Routes
+from ..explore.search_node import SearchNode
 from ..field.nodes import WET
 from ..nearness import Nearby, clusters, span_of
 from .check import CandidateFinding, FindingKind

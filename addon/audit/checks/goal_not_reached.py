@@ -7,9 +7,12 @@ import numpy as np
 
 from ...motion.blockage import find_blockage
 from ...vectors import UP, add_scaled, scaled, subtract
-from ..explore.bot import Rollout, SearchNode
 from ..explore.exploration import Exploration
+from ..explore.rollout import Rollout
+from ..explore.search_node import SearchNode
 from ..input import Goal
+from ..jump_check import JumpCheck, check_jump
+from ..ledges import floor_under
 from ..movers import is_moving, lift_hint
 from ..nearness import CELL
 from ..report import listed
@@ -48,6 +51,16 @@ def _explained(found: Exploration, label: str) -> str:
     return f"{label} is in the way where it stands now" if is_moving(found.input, label) else ""
 
 
+def _failed_jump(found: Exploration, origin: SearchNode, goal: Goal) -> JumpCheck | None:
+    """To the goal's floor, if it is too long or too high."""
+    sim, footing = found.bot.sim, origin.state.footing
+    floor = floor_under(sim.motor, goal.position, sim.motor.standing_height + found.bot.reach.height)
+    if not (floor and footing and found.complete):
+        return None
+    check = check_jump(sim, footing.contact.point, floor, origin.state)
+    return check if check.margin < 0 else None
+
+
 def _nearest_approach(found: Exploration, origin: SearchNode, goal: Goal) -> tuple[SearchNode, str, str]:
     """With the name of what is in the way, and a sentence about it."""
     rollout = Rollout(found.bot, origin)
@@ -55,13 +68,20 @@ def _nearest_approach(found: Exploration, origin: SearchNode, goal: Goal) -> tup
     dx, dy, rise = goal.position[0] - x, goal.position[1] - y, goal.position[2] - z
     share = min(1.0, 4 * CELL / max(hypot(dx, dy), 1e-9))
     rollout.walk_to(x + dx * share, y + dy * share, 0.5)
-    if (respawn := rollout.last.respawn) and respawn.by:
+    respawn = rollout.last.respawn
+    if rollout.left_the_ground and (jump := _failed_jump(found, origin, goal)):
+        return origin, "", jump.message
+    if respawn and respawn.by:
         return origin, respawn.by, f"The kill volume {respawn.by} is in the way"
     if rollout.left_the_ground or respawn:
         return origin, "", "A drop is in the way"
     node, motor = rollout.node(), rollout.sim.for_player(rollout.state).motor
     if rollout.commands and (blockage := find_blockage(motor, rollout.last, rollout.commands[-1])):
-        return node, blockage.body.label, f"Blocked by {blockage.body.label} ({blockage.reason})"
+        message = f"Blocked by {blockage.body.label} ({blockage.reason})"
+        jump = _failed_jump(found, origin, goal) if rise > CELL else None
+        if jump and jump.edges and dist(jump.edges[1][:2], node.state.position[:2]) < 4 * CELL:
+            message += f". {jump.message}"
+        return node, blockage.body.label, message
     centre = add_scaled(rollout.state.position, UP, rollout.state.height / 2)
     line = subtract(add_scaled(goal.position, UP, 0.05), centre)  # Just above it, to miss the floor that it is on.
     length = max(hypot(*line), 1e-9)

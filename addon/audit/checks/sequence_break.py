@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from ...motion.volumes.keys import KEYS
-from ..explore.bot import SearchNode, is_jump
 from ..explore.exploration import Exploration
+from ..explore.rollout import is_jump
+from ..explore.search_node import SearchNode
 from ..explore.targets import Target
 from ..report import counted, listed
 from .check import CandidateFinding, FindingKind

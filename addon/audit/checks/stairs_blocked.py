@@ -10,9 +10,9 @@ import numpy as np
 from ...arrays import Array
 from ...collision import Capsule
 from ...vectors import Vec3
-from ..explore.bot import Rollout
 from ..explore.exploration import Exploration
 from ..explore.moves import Style
+from ..explore.rollout import Rollout
 from ..explore.search import one_in_each_cell
 from ..field import nodes as n
 from ..field.nodes import DIRECTIONS

@@ -5,10 +5,10 @@ from math import dist
 
 from ...motion.volumes.keys import KEYS
 from ...vectors import Vec3
-from ..explore.bot import SearchNode
 from ..explore.exploration import Exploration
 from ..explore.progression import Situation
 from ..explore.search import one_in_each_cell
+from ..explore.search_node import SearchNode
 from ..explore.stakes import Doom
 from ..explore.targets import Target
 from ..field import nodes as n

@@ -66,7 +66,7 @@ class Doors:
         middle, highest = (low + high) / 2, field.profile.standing + self._search.bot.reach.height
         nodes = field.around(middle[0], middle[1], (high - low)[:2].max() / 2 + field.profile.radius + _NEAR)
         nodes = nodes[graph.reached[nodes] & (field.nodes["bed"][nodes] < high[2] + _NEAR)]
-        nodes = nodes[field.feet[nodes] + highest > low[2]]
+        nodes = nodes[(field.feet[nodes] + highest > low[2]) & ~field.is_on_a_lock(nodes, keys)]
         nodes = nodes[np.argsort(np.linalg.norm(field.positions(nodes)[:, :2] - middle[:2], axis=1), kind="stable")]
         for start in nodes[one_in_each_cell(field.positions(nodes))].tolist():
             if not self._is_new(lock, start, keys, start):
@@ -94,12 +94,13 @@ class Doors:
                 other is None or abs((heading - other + 180) % 360 - 180) > 80 for _, other in found.values()
             ):
                 found.setdefault(None if heading is None else len(found), (point, heading))
-        return list(found.values())
+        return [found[None]] if None in found else list(found.values())
 
     def _moves(self, lock: Lock, start: int, point: Vec3, heading: float | None) -> Iterator[Move]:
         bot, (x, y, z), is_wet = self._search.bot, self._graph.position(start), self._field.has(start, n.WET)
-        if heading is None:  # A trapdoor, or a hatch.
-            yield Move(Style.SWIM, (x, y, point[2] - 3)) if is_wet else Move(Style.WANDER, (x + 0.05, y, z))
+        if heading is None:  # A hatch overhead, or a grate under a swimmer.
+            if is_wet:
+                yield Move(Style.SWIM, (x, y, point[2] - 3))
             for turn in range(0, 360, 90) if point[2] > z + 1 else ():
                 dx, dy = to_world(0.0, 1.0, turn)
                 yield Move(Style.JUMP_STRAIGHT_UP, (x + dx, y + dy, point[2]))

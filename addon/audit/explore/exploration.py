@@ -22,7 +22,7 @@ from ..field.geometry import Geometry
 from ..field.nodes import Profile
 from ..input import AuditInput, Spawn
 from ..nearness import CELL
-from .bot import Bot, Rollout, SearchNode
+from .bot import Bot
 from .doors import Doors
 from .escapes import Escapes
 from .flights import Flight
@@ -35,8 +35,10 @@ from .moves import Move, Style
 from .probes import Probes, Stop
 from .progression import Progression
 from .rides import Rides
+from .rollout import Rollout
 from .routes import Routes
 from .search import Doubts, Key, Search, key_of
+from .search_node import SearchNode
 from .stakes import Stakes
 from .swims import Swims
 from .targets import Target, Touch, targets_of

@@ -13,13 +13,14 @@ from ...motion.volumes.pickups import SUNK
 from ...vectors import DOWN, UP, Vec3, add_scaled
 from ..field import nodes as n
 from ..nearness import CELL
-from .bot import Rollout, SearchNode, is_supported
 from .doors import Doors
 from .graph import Work
 from .moves import Move, Style, perform, variants
 from .progression import Progression
 from .rides import Rides
+from .rollout import Rollout, is_supported
 from .search import Search, key_of, one_in_each_cell
+from .search_node import SearchNode
 from .targets import Target, Touch
 from .trials import End, Outcome
 
@@ -143,6 +144,9 @@ class GoalSeeker:
             offsets = np.clip(feet, low, high) - feet
             kept = graph.reached[nodes] & (np.abs(offsets[:, :2]).max(axis=1, initial=0) <= reach)
             kept &= (offsets[:, 2] >= -max(2 * CELL, pickup.reach)) & (offsets[:, 2] <= self._highest + pickup.reach)
+            # A route must get to its node before the key takes the floor away.
+            is_clear = np.hypot(offsets[:, 0], offsets[:, 1]) > field.profile.radius + pickup.reach + CELL / 2
+            kept &= is_clear | ~field.is_on_a_lock(nodes, frozenset([target.key]))
             found.append(nodes[kept])
             distances.append(np.linalg.norm(offsets[kept], axis=1) + bool(target.home and size) * _LARGE)
         return np.asarray(np.concatenate(found)[np.argsort(np.concatenate(distances), kind="stable")])
@@ -186,7 +190,11 @@ class GoalSeeker:
         rollout = search.trials.rollout_at(self._graph.position(start), keys=keys)
         if not (rollout and self.go_to(rollout, target, move)):
             return False
-        if target.goal is None and (move or rollout.left_the_ground):  # The player must go on from there.
+        if search.field.is_on_a_lock(np.array([start]), held := keys | {target.key}).any():
+            if isinstance(below := search.attempt(start, Move(Style.WANDER, target.pickup.position, keys=held)), End):
+                return False
+            end = below
+        elif target.goal is None and (move or rollout.left_the_ground):  # The player must go on from there.
             rollout.land(Command(rollout.heading))
             if (outcome := Outcome.of(rollout)).end != End.STOOD:
                 return False

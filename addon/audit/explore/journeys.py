@@ -11,12 +11,13 @@ from ...arrays import Array
 from ...motion.events import Tick
 from ...motion.state import Command
 from ...motion.volumes.keys import KEYS
-from .bot import Rollout, SearchNode
 from .goals import GoalSeeker
 from .paths import Moves, Paths
 from .progression import Errand, Plan, Progression
+from .rollout import Rollout, played_out
 from .routes import Routes
 from .search import Doubts, Search
+from .search_node import SearchNode
 from .targets import Target
 
 _MOST_DETOURS = 4  # Round moves that a route could not follow.
@@ -139,7 +140,7 @@ class Journeys:
         found = leg.to([start])
         if not (found and (end := leg.routes.leap(found[1], start, move, lambda each: bool(each.last.respawn)))):
             return None
-        end = self._search.bot.played_out(end)
+        end = played_out(self._search.bot, end)
         rollout = Rollout(self._search.bot, replace(end, last=Tick(end.state)))
         rollout.play(Command())
         rollout.land(Command())

@@ -15,9 +15,9 @@ from ...vectors import bearing, to_world
 from ..field import nodes as n
 from ..field.nodes import NEAR_MISS
 from ..nearness import CELL
-from .bot import Rollout
 from .openings import WallSlice
 from .probes import Stop
+from .rollout import Rollout
 from .search import Search, key_of
 
 _LOOK_AHEAD = 1.5

@@ -11,7 +11,8 @@ from ...motion.state import Command
 from ...motion.volumes.links import TRANSIT
 from ...vectors import Vec3, bearing, to_world
 from ..nearness import CELL
-from .bot import CAREFUL, Bot, Rollout, Steering
+from .bot import Bot
+from .rollout import CAREFUL, Rollout, Steering
 
 _OVER_THE_SILL = 0.03
 _DIVING_STARTS = (0.6, 0.75, 0.9, 1.1)  # Metres from the wall.

@@ -79,6 +79,7 @@ class Paths:
         self._move = np.full(size, -1, np.int32)
         self._extra = np.zeros(size, np.float32)
         self._extra[list(shunned)] = _SHUNNED
+        self._extra[search.field.is_on_a_lock(np.arange(size), keys)] = np.inf
         self._extra[[end for start, end in moves.banned if start < 0]] = np.inf
         self.seconds[root], self._waiting = 0.0, np.array([root])
 

@@ -16,10 +16,10 @@ from ...motion.volumes.teleports import ARRIVED
 from ...vectors import UP, Vec3, add_scaled, bearing, to_world
 from ..field import nodes as n
 from ..nearness import CELL, spread
-from .bot import Steering
 from .graph import Work
 from .leaps import Leaps
 from .moves import BLIND, Move, Style, variants
+from .rollout import Steering
 from .search import Search, one_in_each_cell
 from .trials import End, Outcome
 

@@ -10,11 +10,12 @@ from ...arrays import Array
 from ...motion.state import PlayerState
 from ...vectors import Vec3, bearing
 from ..field import nodes as n
-from .bot import CAREFUL, Rollout, SearchNode, is_supported
 from .graph import Fall
 from .moves import BLIND, Move, Style, perform, variants
 from .paths import Paths
+from .rollout import CAREFUL, Rollout, is_supported
 from .search import Doubts, Search, key_of
+from .search_node import SearchNode
 
 _NEAR = 0.2  # A point of the way counts as passed within this.
 # Degrees from head-on at whatever is in the way. A step is climbed only squarely, and a wall is slid along only askew.

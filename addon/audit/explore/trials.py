@@ -17,8 +17,10 @@ from ...motion.volumes.water import Water
 from ...vectors import UP, Vec3, add_scaled, bearing
 from ..cache import AuditCache, Trial
 from ..field.geometry import CELLS, Geometry
-from .bot import Bot, Rollout, SearchNode, is_sent, is_supported
+from .bot import Bot
 from .moves import Move, perform
+from .rollout import Rollout, is_sent, is_supported
+from .search_node import SearchNode
 
 _Answer = tuple[tuple[float, ...], Sequence[Vec3]]  # A result, and the positions that it passed through.
 _SLIDE, _PLAY, _FIT, _STAND, _LOOK = range(5)

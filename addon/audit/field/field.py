@@ -73,6 +73,12 @@ class Field:
         """Whether the floor of each is a kill volume."""
         return np.asarray(self.has(nodes, n.FATAL) & (self.body[nodes] < len(self.geometry.volumes.kills)))
 
+    def is_on_a_lock(self, nodes: Array, keys: frozenset[str]) -> Array:
+        """Whether the floor of each is gone for a player with these keys."""
+        opened = {body for lock in self.geometry.volumes.locks if lock.keys <= keys for body in lock.bodies}
+        indices = [index for index, body in enumerate(self.geometry.bodies) if body in opened] if opened else []
+        return np.isin(self.body[nodes], indices)
+
     def has(self, nodes: Array | int, flags: int) -> Array:
         """Whether each has any of these flags."""
         found: Array = self.flags[nodes] & flags > 0
