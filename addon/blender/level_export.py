@@ -15,7 +15,8 @@ from ..errors import InputError
 from ..formats.engines import godot_level, plan_export
 from ..formats.engines.markers import Marker, list_markers
 from ..formats.export_folder import FOLDER, Written, write_files, write_if_missing
-from ..formats.markers_file import SPACES, markers_schema, markers_text
+from ..formats.markers_file import SPACES, markers_text
+from ..formats.markers_schema import markers_schema
 from ..formats.preset import Preset
 from ..motion.main_floor import main_floor_start
 from ..motion.simulation import Simulation

@@ -1,4 +1,4 @@
-"""The markers file: a level's markers as JSON, in an engine's units and axes. And its schema."""
+"""The markers file: a level's markers as JSON, in an engine's units and axes."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -7,10 +7,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..collision import Body
-from .engines.markers import VOLUME_KINDS, Marker
+from .engines.markers import Marker
 from .files import json_text
-
-FORMAT, VERSION = "footfall.markers", 1
+from .markers_schema import FORMAT, VERSION, VOLUME_KINDS
 
 
 class Space(NamedTuple):
@@ -81,50 +80,3 @@ def _placed(points: Any, space: Space) -> Any:
 
 def _rounded(value: Any) -> Any:
     return (np.round(value, 5) + 0.0).tolist()
-
-
-def markers_schema() -> dict[str, Any]:
-    def vector(description: str) -> dict[str, Any]:
-        return {"$ref": "#/$defs/vector", "description": description}
-
-    def record(properties: dict[str, Any]) -> dict[str, Any]:
-        return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
-
-    def array(items: dict[str, Any], description: str) -> dict[str, Any]:
-        return {"type": "array", "items": items, "description": description}
-
-    text, count = {"type": "string"}, {"type": "integer", "minimum": 0}
-    objects = {"objects": array(text, "The names of its own meshes that collide")}
-    reach = {"reach": {"type": "number", "minimum": 0, "description": "How near the capsule must come"}}
-    goal: dict[str, Any] = {**reach, "needs": array(text, "The keys that the player is meant to hold here"), **objects}
-    feet = vector("Where the feet go")
-    volume: dict[str, Any] = {
-        "layers": count | {"description": "A bit for each collision layer"},
-        "min": vector("A corner of the upright box around it"), "max": vector("The opposite corner"),
-        "points": array(vector("In the world"), "Its mesh"),
-        "triangles": array(count, "Three indices into points for each"),
-    }  # fmt: skip
-    wall = record({"point": vector("On the wall, at the ladder's foot"), "normal": vector("Toward the climber")})
-    kinds: dict[str, dict[str, Any]] = dict.fromkeys(VOLUME_KINDS, volume) | {
-        "spawn": {"forward": vector("The way that the player faces, of length 1")},
-        "goal": goal,
-        "exit": goal,
-        "key": {"key": text, **reach, **objects},
-        "lock": {"keys": array(text, "Its objects are solid until the player holds all these"), **objects},
-        "link": {"type": {"enum": ["ladder", "lift", "teleporter"]}, "target": feet, "both_ways": {"type": "boolean"}},
-        "pad": volume | {"target": vector("The peak of the flight"), "velocity": vector("At the player's gravity")},
-        "teleport": volume | {"target": feet},
-        "checkpoint": volume | {"target": feet},
-        "ladder": volume | {"walls": array(wall, "The sides from which it is climbed")},
-    }
-    common = {"name": text, "position": vector("A marker's origin, or the middle of a volume or a lock")}
-    marker = {"oneOf": [record({"kind": {"const": kind}, **common, **own}) for kind, own in kinds.items()]}
-    document = {
-        "format": {"const": FORMAT}, "version": {"const": VERSION}, "name": text, "engine": {"enum": [*SPACES]},
-        "unit": {"enum": ["metre", "centimetre"]}, "up": {"enum": ["Y", "Z"]},
-        "handedness": {"enum": ["left", "right"]}, "markers": array(marker, "The first spawn is the active one"),
-    }  # fmt: skip
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema", "title": FORMAT, **record(document),
-        "$defs": {"vector": {"type": "array", "items": {"type": "number"}, "minItems": 3, "maxItems": 3}},
-    }  # fmt: skip

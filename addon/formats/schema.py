@@ -10,7 +10,7 @@ from ..settings.scenery import Scenery
 from ..weather.specs import DRY_OUT, FOG_DISTANCE, RISE, RULES, SEED, START_HOUR, TIME_SCALE, Number
 from . import preset, route_keys
 from .document import every_spec
-from .markers_file import markers_schema
+from .markers_schema import markers_schema
 
 Schema = dict[str, Any]
 _SETTINGS: Schema = {"$ref": "#/$defs/settings"}

@@ -18,7 +18,7 @@ from footfall.addon.blender.mission_builder import build_mission
 from footfall.addon.blender.runtime import runtime
 from footfall.addon.cli import run
 from footfall.addon.errors import InputError
-from footfall.addon.formats.markers_file import markers_schema
+from footfall.addon.formats.markers_schema import markers_schema
 from footfall.addon.formats.preset import Preset
 from footfall.addon.motion import Command, Route, RouteStep
 from support.godot import bot_run, needs_godot, play_in_godot, run_godot

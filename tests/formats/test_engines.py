@@ -157,6 +157,12 @@ def test_abilities_are_carried_where_the_engine_has_them_and_listed_elsewhere(tm
     assert (own.air_jumps, own.air_jump_power) == (1, 7)
 
 
+@pytest.mark.parametrize("engine", DIALECTS)
+def test_an_export_names_the_plugins_settings_that_it_leaves_out(engine, tmp_path):
+    export = plan_export(tmp_path / "player.json", Preset(settings=Settings(**{"wall_jump.power": 4})), engine)
+    assert "A plugin's settings are not in this file: wall_jump.power." in export.notes
+
+
 def test_godots_scene_has_only_the_abilities_that_are_used(tmp_path):
     def nodes(settings):
         text = plan_export(tmp_path / "p.tscn", Preset(settings=settings)).text

@@ -6,6 +6,7 @@ from pathlib import Path
 from ... import values
 from ...errors import InputError
 from ...settings import Settings, specs_of
+from ...settings.added import export_notes
 from ...settings.scope import has_effect
 from ..checksum import existing_text, is_unedited, with_checksum
 from ..files import json_text
@@ -53,6 +54,7 @@ def plan_export(path: Path, preset: Preset, engine: str = OUR_OWN) -> Export:
         raise InputError(f"{path}: for {dialect.label} the name must end in {' or '.join(dialect.extensions)}")
 
     kept, notes, sections = dialect.not_expressed(settings), dialect.notes(settings), dialect.sections(settings)
+    notes += export_notes(settings)
     if preset.weather not in (None, WeatherPreset()):
         notes.append("The weather is not in this file: it has exports of its own.")
     header = {"format": dialect.format, "version": VERSION, "name": preset.name, "notes": notes, NOT_EXPRESSED: kept}

@@ -12,9 +12,10 @@ from ...arrays import Array
 from ...collision import Body, World
 from ...motion.spawning import RESPAWN_DEPTH
 from ...settings import Settings
+from ..markers_schema import VOLUME_KINDS
 from .godot_shapes import SPACE, Shapes, faces_of, packed, transform
 from .godot_text import Code, block, call, document, literal, template
-from .markers import VOLUME_KINDS, Marker
+from .markers import Marker
 
 LEVEL, COLLISION, PLAYER, VISUALS = "level.tscn", "collision.tscn", "player.tscn", "level.glb"
 KEEP_IMPORT = '[remap]\n\nimporter="keep"\n'  # The editor then ships the file as it is.

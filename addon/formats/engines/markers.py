@@ -22,7 +22,6 @@ from ...motion.volumes.volume import Volume
 from ...motion.volumes.water import Water
 from ...vectors import Vec3, view_direction
 
-VOLUME_KINDS = ("kill", "trigger", "pad", "teleport", "water", "ladder", "checkpoint", "bounds")
 _PLAIN = {KillVolumes: "kill", Water: "water", Bounds: "bounds"}
 
 
