@@ -4,19 +4,22 @@ from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import EnumProperty, StringProperty
-from bpy.types import Context, Event, Operator
+from bpy.types import Context, Event, Operator, Scene
 
+from ..addon.audit.fingerprint import player_digest
 from ..addon.audit.task import Rival
-from ..addon.blender.audit.results import Audits, last_audit
+from ..addon.blender.accessors import properties_of
+from ..addon.blender.audit.results import Audits, SceneAudit, last_audit
 from ..addon.blender.audit.runs import audit_now, start_audit, stop_audit
 from ..addon.blender.runtime import runtime
 from ..addon.blender.scene_presets import user_path
-from ..addon.blender.scene_settings import PROFILE_ITEMS
+from ..addon.blender.scene_settings import PROFILE_ITEMS, read_settings
 from ..addon.errors import InputError
 from ..addon.formats.audit_page import write_page
 from ..addon.formats.audit_report import write_report
 from ..addon.formats.engines import import_preset, profile_preset
 from ..addon.formats.preset import Preset
+from ..addon.settings import Settings
 from . import audit_findings, ids
 from .paths import beside_blend, path_property
 from .reporting import Reporting, Result
@@ -144,10 +147,19 @@ class FOOTFALL_OT_audit_export(Reporting, Operator):
         if path.suffix.lower() == ".json":
             write_report(path, audit.report, audit.comparison)
         elif path.suffix.lower() == ".html":
-            write_page(path, bpy.path.basename(bpy.data.filepath) or context.scene.name, audit.report, audit.comparison)
+            title = bpy.path.basename(bpy.data.filepath) or context.scene.name
+            write_page(path, title, audit.report, audit.comparison, audit.faces.world, _player(context.scene, audit))
         else:
             raise InputError(f"{path.name}: the name must end in .html or .json")
         self.report({"INFO"}, f"Saved {path.name}")
+
+
+def _player(scene: Scene, audit: SceneAudit) -> tuple[str, Settings] | None:
+    """The scene's, unless that has changed since. A route also holds its player."""
+    if player_digest(settings := read_settings(scene)) == audit.result.fingerprint.player:
+        return properties_of(scene).preset_name, settings
+    routes = [*(each.route for each in audit.report.findings), *(each.route for each in audit.report.times)]
+    return ("Earlier settings", Settings(**routes[0].settings)) if routes else None
 
 
 CLASSES = (

@@ -1,19 +1,25 @@
-"""What can be done with the finding that is chosen in the list."""
+"""What can be done with the finding or the goal that is chosen in its list."""
 
 from math import radians
+from typing import TYPE_CHECKING
 
+from bpy.props import StringProperty
 from bpy.types import Context, Operator
 from mathutils import Euler, Vector
 
+from ..addon.audit.evidence import floor_points
+from ..addon.audit.report import counted
 from ..addon.audit.watching import watchable
 from ..addon.blender.accessors import viewport_of
 from ..addon.blender.audit.audit_input import read_audit_input
 from ..addon.blender.audit.intended import apply_marks, set_intended
-from ..addon.blender.audit.results import chosen_finding, last_audit
+from ..addon.blender.audit.results import chosen_finding, chosen_goal, last_audit
+from ..addon.blender.faces import select_faces_near
 from ..addon.blender.gpu.space import redraw_viewports
 from ..addon.blender.level.reader import current_level
 from ..addon.blender.scene_settings import read_settings
 from ..addon.blender.units import to_metres
+from ..addon.errors import InputError
 from ..addon.motion.route import Route
 from ..addon.walk.walk import Start
 from . import ids
@@ -61,9 +67,61 @@ class FOOTFALL_OT_finding_watch(FindingWalk):
     bl_description = "Play the route from the spawn to the finding through the player's eyes, and then take over"
 
     def starting_point(self, context: Context) -> Route:
-        scene, route = context.scene, chosen_finding(context).route
-        level, settings = current_level(scene, context.view_layer), read_settings(scene, route.settings)
-        return watchable(route, read_audit_input(scene, level, settings, route.spawn))
+        return _watchable(context, chosen_finding(context).route)
+
+
+class FOOTFALL_OT_goal_watch(WalkShell, Operator):
+    bl_idname = ids.GOAL_WATCH
+    bl_label = "Watch"
+    bl_description = "Play the route from the spawn to the goal through the player's eyes, and then take over"
+
+    if TYPE_CHECKING:
+        spawn: str
+    else:
+        spawn: StringProperty(name="Spawn", description="Where from. If empty, the first", options={"SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("Choose a goal first")
+        return chosen_goal(context) is not None and super().poll(context)
+
+    def starting_point(self, context: Context) -> Route:
+        row = chosen_goal(context)
+        for time in filter(None, row.times):
+            if self.spawn in ("", time.spawn):
+                return _watchable(context, time.route)
+        raise InputError(f"The audit has no route from {self.spawn or 'a spawn'} to {row.goal.name}")
+
+
+def _watchable(context: Context, route: Route) -> Route:
+    scene = context.scene
+    level, settings = current_level(scene, context.view_layer), read_settings(scene, route.settings)
+    return watchable(route, read_audit_input(scene, level, settings, route.spawn))
+
+
+class FOOTFALL_OT_finding_select(Reporting, Operator):
+    bl_idname = ids.FINDING_SELECT
+    bl_label = "Select Faces"
+    bl_description = "Edit the object that the finding is about, with the faces at fault selected"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        if not _has_finding(cls, context):
+            return False
+        cls.poll_message_set("No object is to blame for this finding")
+        return bool(chosen_finding(context).object)
+
+    def run(self, context: Context) -> None:
+        finding, audit = chosen_finding(context), last_audit(context.scene)
+        _, body, points = audit.evidence(finding)
+        if body is None:
+            raise InputError(f"{finding.object} is not among what the player collides with")
+        name = body.owner or body.name
+        count = select_faces_near(context, name, points or floor_points(finding, audit.simulation(finding), body))
+        if count is None:
+            raise InputError(f"{name} is hidden, unselectable or no longer in the scene")
+        self.report({"INFO"}, f"Selected {counted(count, 'face')} of {name}" if count else f"Selected {name}")
 
 
 class FOOTFALL_OT_finding_walk(FindingWalk):
@@ -92,4 +150,7 @@ class FOOTFALL_OT_finding_intend(Reporting, Operator):
         redraw_viewports()
 
 
-CLASSES = (FOOTFALL_OT_finding_frame, FOOTFALL_OT_finding_watch, FOOTFALL_OT_finding_walk, FOOTFALL_OT_finding_intend)
+CLASSES = (
+    FOOTFALL_OT_finding_frame, FOOTFALL_OT_finding_watch, FOOTFALL_OT_finding_walk, FOOTFALL_OT_finding_intend,
+    FOOTFALL_OT_finding_select, FOOTFALL_OT_goal_watch,
+)  # fmt: skip

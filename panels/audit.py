@@ -5,6 +5,7 @@ from typing import Any
 
 from bpy.types import Context, Menu, Panel, Scene, UILayout, UIList
 
+from ..addon.audit.captions import whereabouts
 from ..addon.audit.input import DEFAULT_TICKS
 from ..addon.audit.report import Finding, counted
 from ..addon.blender.audit.following import wake
@@ -15,8 +16,11 @@ from ..addon.blender.level.rules import instanced_collections
 from ..addon.blender.markers.spawn import SPAWN
 from ..addon.blender.runtime import runtime
 from ..operators import ids
+from . import audit_answers
+from .audit_answers import draw_sight, draw_times, right_label
 from .rows import Sidebar, paragraph
 
+_MENDED_BY_A_RAMP = ("stairs_blocked", "step_too_high")
 _VERDICT_ICONS = {"pass": "CHECKMARK", "fail": "CANCEL", "inconclusive": "QUESTION"}
 
 
@@ -31,18 +35,18 @@ class FOOTFALL_UL_findings(UIList):
         audit = last_audit(context.scene)
         if audit is None:
             return
-        findings, tag = audit.report.findings, ""
-        if index < len(findings):
-            layout.active = not findings[index].intended
-            layout.label(text=f"{index + 1}  {item.name}", icon=_icon_of(findings[index]), translate=False)
-            tag = "New" if index in audit.changes.new else ""
-        else:
-            tag = "Fixed"
+        findings = audit.report.findings
+        if index >= len(findings):
             layout.label(text=item.name, icon="CHECKMARK", translate=False)
-        if tag:
-            end = layout.row()
-            end.alignment, end.alert = "RIGHT", tag == "New"
-            end.label(text=tag)
+            right_label(layout, "Fixed")
+            return
+        finding = findings[index]
+        layout.active = not finding.intended
+        layout.label(text=f"{index + 1} {item.name}", icon=_icon_of(finding), translate=False)
+        if index in audit.changes.new:
+            right_label(layout, "New").alert = True
+        elif not finding.goal:
+            right_label(layout, whereabouts(finding.position, audit.report.spawn))
 
 
 class FOOTFALL_MT_compare(Menu):
@@ -72,8 +76,12 @@ class FOOTFALL_PT_audit(Sidebar, Panel):
             box.alert = True
             paragraph(box, context, trouble, "ERROR")
         if audit := last_audit(scene):
-            _draw_summary(layout, context, audit, running is not None and running.scene_id == audit.scene_id)
-            _draw_findings(layout, context, audit)
+            is_running = running is not None and running.scene_id == audit.scene_id
+            _draw_summary(layout, context, audit, is_running)
+            answers = {"TIME": draw_times, "SIGHT": draw_sight}
+            answers.get(panel_state(context).footfall_audit_overlay, _draw_findings)(layout, context, audit)
+            if not (is_running and audit.result.is_cut_short):
+                _draw_notices(layout, context, audit)
 
 
 def _draw_controls(layout: UILayout, context: Context, running: Running | None) -> None:
@@ -115,35 +123,47 @@ def _draw_summary(layout: UILayout, context: Context, audit: SceneAudit, is_runn
         paragraph(layout, context, f"So far: {found}", "TIME")
     else:
         paragraph(layout, context, audit.outcome, "TIME" if is_running else _VERDICT_ICONS[report.verdict])
+    if report.warnings and audit.result.is_final:
+        layout.label(text=f"{counted(len(report.warnings), 'warning')}, listed below", icon="ERROR")
     if audit.changes.tally:
         layout.label(text=f"Last change: {audit.changes.tally}", icon="BLANK1")
     if audit.out_of_date and not (is_running and runtime[Audits].asked != audit.result.fingerprint):
         paragraph(layout.box(), context, audit.out_of_date, "ERROR")
-    notices = report.warnings if audit.result.is_final else ["This audit did not end, so there may be more to find"]
-    for notice in () if is_running and audit.result.is_cut_short else notices:
-        paragraph(layout.box(), context, notice, "ERROR")
     if audit.result.is_cut_short and not is_running:
         layout.operator(ids.AUDIT_CONTINUE, text="Continue", icon="PLAY")
     row = layout.row(align=True)
-    for choice in ("NONE", "ACCESS", "COMPARISON")[: 3 if comparison else 2]:
+    for choice in ("NONE", "ACCESS", "TIME", "SIGHT"):
         row.prop_enum(context.window_manager, "footfall_audit_overlay", choice)
+    if comparison:
+        layout.prop_enum(context.window_manager, "footfall_audit_overlay", "COMPARISON")
     for side in comparison or ():
         paragraph(layout, context, f"Only {side.name}: {side.summary}")
-    reached = sum(result.route is not None for result in report.goals)
-    if report.goals:
-        layout.label(text=f"Goals reached: {reached} of {len(report.goals)}")
+
+
+def _draw_notices(layout: UILayout, context: Context, audit: SceneAudit) -> None:
+    """Last, so that many of them cannot push the findings out of view."""
+    is_final = audit.result.is_final
+    for notice in audit.report.warnings if is_final else ["This audit did not end, so there may be more to find"]:
+        paragraph(layout.box(), context, notice, "ERROR")
 
 
 def _draw_findings(layout: UILayout, context: Context, audit: SceneAudit) -> None:
     manager = panel_state(context)
-    if manager.footfall_findings:
-        layout.template_list("FOOTFALL_UL_findings", "", manager, "footfall_findings", manager, "footfall_finding")
+    if rows := min(len(manager.footfall_findings), 4):
+        layout.template_list(
+            "FOOTFALL_UL_findings", "", manager, "footfall_findings", manager, "footfall_finding", rows=rows
+        )
     if finding := chosen_finding(context):
         column = layout.column(align=True)
         row = column.row(align=True)
         row.operator(ids.FINDING_FRAME, icon="ZOOM_SELECTED")
         row.operator(ids.FINDING_WATCH, icon="PLAY")
-        column.operator(ids.FINDING_WALK, icon="USER")
+        row = column.row(align=True)
+        row.operator(ids.FINDING_SELECT, icon="FACESEL")
+        row.operator(ids.FINDING_WALK, text="Start Here", icon="USER")
+        if finding.kind in _MENDED_BY_A_RAMP:
+            cover: Any = column.operator(ids.COVER_WITH_RAMP, icon="IPO_LINEAR")
+            cover.position = finding.position
         column.operator(ids.FINDING_INTEND, icon="CHECKBOX_HLT" if finding.intended else "CHECKBOX_DEHLT")
         paragraph(layout, context, f"{finding.message}.")
     elif 0 <= (index := manager.footfall_finding - len(audit.report.findings)) < len(audit.changes.fixed):
@@ -156,4 +176,4 @@ def _has_spawn(scene: Scene) -> bool:
     return any(SPAWN.get(each) for kit in instanced_collections(list(scene.objects)) for each in kit.all_objects)
 
 
-CLASSES = (FOOTFALL_UL_findings, FOOTFALL_MT_compare, FOOTFALL_PT_audit)
+CLASSES = (FOOTFALL_UL_findings, FOOTFALL_MT_compare, FOOTFALL_PT_audit, *audit_answers.CLASSES)

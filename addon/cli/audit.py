@@ -87,7 +87,8 @@ def _audit_level(request: Request, files: Files) -> int:
         if files.report:
             write_report(files.report, report, job.comparison)
         if files.html:
-            write_page(files.html, files.level.name, report, job.comparison)
+            player = _player_name(request), job.audit_input.settings
+            write_page(files.html, files.level.name, report, job.comparison, job.audit_input.world, player)
         if files.routes:
             warn(write_routes(files.routes, report))
     finally:  # A file that cannot be written must not lose the result.
@@ -108,12 +109,16 @@ def _prepare(request: Request, path: Path, caches: CacheFiles) -> tuple[Job, lis
         if request.spawn is None and not level.spawns:
             raise InputError("it has no spawn marker; give --spawn X,Y,Z")
         audit_input = read_audit_input(scene, level, settings, request.spawn, request.goals)
-        name = preset.name if preset else properties_of(scene).preset_name
+        name = _player_name(request)
         audit_input = replace(audit_input, budget=request.budget or audit_input.budget)
         other = (rival.name, replace(stored, **rival.changes)) if rival else None
         return Job(audit_input, name, other, caches.load([settings, other[1]] if other else [settings])), warnings
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _player_name(request: Request) -> str:
+    return request.preset.name if request.preset else properties_of(bpy.context.scene).preset_name
 
 
 def _run_with_progress(job: Job, name: str, is_child: bool) -> None:

@@ -37,7 +37,7 @@ void main() {
       if (gap < nearest) { nearest = gap; value = place.w; }
     }
     float share = value < 0.0 ? 0.0 : (1.0 - abs(offset.x)) * (1.0 - abs(offset.y));
-    cover += share;
+    cover += share * (1.0 - smoothstep(0.5 * cell, 0.9 * cell, nearest));
     values[corner] = value;
     weights[corner] = share / (1.0 + 40.0 * nearest * nearest);
   }
@@ -54,7 +54,7 @@ void main() {
   }
   vec3 colour = texelFetch(palette, ivec2(min(int(value), textureSize(palette, 0).x - 1), 0), 0).rgb;
   if (is_scale != 0 && value > 0.5) colour *= mix(0.35, 1.0, clamp(contour, 0.0, 1.0));
-  result = vec4(colour, mix(1.0, 0.78, clamp(inside - 1.5, 0.0, 1.0)));
+  result = vec4(colour, opacity * mix(1.0, 0.78, clamp(inside - 1.5, 0.0, 1.0)));
 }
 """
 
@@ -67,6 +67,7 @@ class _Shader:
         info.define("SIDE", str(SIDE))
         for kind, name in (("MAT4", "placement"), ("FLOAT", "cell"), ("INT", "layers"), ("INT", "is_scale")):
             info.push_constant(kind, name)
+        info.push_constant("FLOAT", "opacity")
         info.sampler(0, "FLOAT_2D", "places")
         info.sampler(1, "FLOAT_2D", "palette")
         info.vertex_in(0, "VEC3", "pos")
@@ -83,11 +84,12 @@ class Paint:
     palette: GPUTexture
     tiles: list[tuple[FloorTile, GPUTexture, list[GPUBatch]]]
 
-    def draw(self) -> None:
+    def draw(self, opacity: float) -> None:
         """In metres."""
         shader: Any = runtime[_Shader].shader
         shader.bind()
         shader.uniform_int("is_scale", int(self.colouring.is_scale))
+        shader.uniform_float("opacity", opacity)
         shader.uniform_sampler("palette", self.palette)
         gpu.state.face_culling_set("BACK")  # Or a thin floor's colour would show on the ceiling below it.
         for tile, places, batches in self.tiles:

@@ -45,7 +45,7 @@ class FootfallAudit(PropertyGroup):
 
 
 class FootfallFindingRow(PropertyGroup):
-    """A list needs a collection to show. The findings themselves stay in Python."""
+    """A list needs a collection to show. The findings and goals themselves stay in Python."""
 
 
 def _redraw(_holder: Any, _context: Any) -> None:
@@ -59,6 +59,9 @@ def audit_settings(scene: Scene) -> FootfallAudit:
 class PanelState(Protocol):
     footfall_findings: "bpy.types.bpy_prop_collection_idprop[FootfallFindingRow]"
     footfall_finding: int
+    footfall_goals: "bpy.types.bpy_prop_collection_idprop[FootfallFindingRow]"
+    footfall_goal: int
+    footfall_sight_target: str
     footfall_audit_overlay: str
     footfall_audit_live: bool
 
@@ -71,6 +74,8 @@ _OVERLAYS = (
     ("NONE", "Off", "Draw nothing"),
     ("ACCESS", "Reached", "Colour the floor by how the player gets there"),
     ("COMPARISON", "Compared", "Show what only one of the two compared presets reaches"),
+    ("TIME", "Time", "List how long each goal takes, and colour the floor by seconds from the spawn"),
+    ("SIGHT", "Sight", "Colour the floor by whether an object is visible from there, at eye height"),
 )
 
 register, unregister = registration(
@@ -80,6 +85,11 @@ register, unregister = registration(
         (WindowManager, "footfall_findings", props.CollectionProperty(type=FootfallFindingRow)),
         (WindowManager, "footfall_finding", props.IntProperty(
             name="Finding", description="The finding whose route is drawn", update=_redraw)),
+        (WindowManager, "footfall_goals", props.CollectionProperty(type=FootfallFindingRow)),
+        (WindowManager, "footfall_goal", props.IntProperty(
+            name="Goal", description="The goal whose routes are drawn", update=_redraw)),
+        (WindowManager, "footfall_sight_target", props.StringProperty(
+            name="Object", description="What is looked for. If this is empty, the active object", update=_redraw)),
         (WindowManager, "footfall_audit_overlay", props.EnumProperty(
             name="Overlay", description="What is drawn on the floor", items=_OVERLAYS, default="ACCESS",
             update=_redraw)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import dist
 from typing import Any
 
@@ -9,20 +10,24 @@ import bpy
 from bpy.app import handlers
 from bpy.types import Context, Scene
 
+from ...audit.captions import captions
 from ...audit.changes import Changes, changes_since
-from ...audit.colouring import Colouring, by_player
+from ...audit.colouring import Colouring, by_access, by_player, by_seconds
+from ...audit.evidence import Evidence, evidence_of
 from ...audit.fingerprint import Fingerprint
 from ...audit.floor_tiles import FloorFaces, FloorTile, floor_tiles
-from ...audit.lazy import finding_kinds
 from ...audit.report import Finding
 from ...audit.task import Progress, Result, Rival
+from ...audit.timetable import Row, timetable
 from ...collision import World
+from ...motion.simulation import Simulation
+from ...settings import Settings
 from ...worker.store import Store
 from ..gpu.space import redraw_viewports
 from ..registration import registration
 from ..runtime import runtime
 from .intended import apply_marks, marking
-from .properties import panel_state
+from .properties import PanelState, panel_state
 
 
 class SceneAudit:
@@ -34,9 +39,30 @@ class SceneAudit:
         self.faces = FloorFaces(world)
         self.floor: list[FloorTile] = []
         self.compared: tuple[list[FloorTile], Colouring] | None = None
+        self._evidence: tuple[Finding, Evidence] | None = None
         self.changes = Changes()
         # The findings and changes of the last audit that ran to its end, to compare the next one with.
         self.settled: tuple[Sequence[Finding], Changes] | None = None
+
+    @cached_property
+    def by_access(self) -> Colouring:
+        return by_access(self.report.reached)
+
+    @cached_property
+    def by_seconds(self) -> Colouring:
+        return by_seconds(self.report.reached)
+
+    @cached_property
+    def timetable(self) -> list[Row]:
+        return timetable(self.report)
+
+    def simulation(self, finding: Finding) -> Simulation:
+        return Simulation(self.faces.world, Settings(**finding.route.settings))
+
+    def evidence(self, finding: Finding) -> Evidence:
+        if self._evidence is None or self._evidence[0] is not finding:
+            self._evidence = finding, evidence_of(finding, self.simulation(finding))
+        return self._evidence[1]
 
     @property
     def outcome(self) -> str:
@@ -86,6 +112,11 @@ def chosen_finding(context: Context) -> Finding | None:
     return findings[index] if 0 <= index < len(findings) else None
 
 
+def chosen_goal(context: Context) -> Row | None:
+    audit, index = last_audit(context.scene), panel_state(context).footfall_goal
+    return audit.timetable[index] if audit and 0 <= index < len(audit.timetable) else None
+
+
 def publish(audit: SceneAudit) -> Generator[None, None, None]:
     """Makes it the last audit. The list gets its findings, and after them those that were fixed."""
     last = runtime[Audits].last
@@ -103,20 +134,31 @@ def publish(audit: SceneAudit) -> Generator[None, None, None]:
         yield from marking(scene, audit.report, audit.scale)
     if last and last.result.fingerprint == audit.result.fingerprint:
         audit.level_changed, audit.settings_changed = last.level_changed, last.settings_changed
+    names = captions([*audit.report.findings, *audit.changes.fixed])
+    yield
     manager, findings = panel_state(bpy.context), audit.report.findings
     chosen = _same_finding(last.report.findings if last else [], manager.footfall_finding, findings)
     runtime[Audits].last = audit
     manager.footfall_findings.clear()
-    for finding in (*findings, *audit.changes.fixed):
-        manager.footfall_findings.add().name = (
-            f"{finding_kinds()[finding.kind].title}: {finding.goal or finding.object}"
-        )
+    for name in names:
+        manager.footfall_findings.add().name = name
     manager.footfall_finding = chosen
+    _list_goals(manager, audit.timetable)
     if bool(audit.comparison) != bool(last and last.comparison):
         manager.footfall_audit_overlay = "COMPARISON" if audit.comparison else "ACCESS"
     elif not audit.comparison and manager.footfall_audit_overlay == "COMPARISON":
         manager.footfall_audit_overlay = "ACCESS"
     redraw_viewports()
+
+
+def _list_goals(manager: PanelState, rows: Sequence[Row]) -> None:
+    """The chosen goal stays chosen, wherever its time now puts it."""
+    before, names = [each.name for each in manager.footfall_goals], [row.goal.name for row in rows]
+    chosen = before[manager.footfall_goal] if 0 <= manager.footfall_goal < len(before) else None
+    manager.footfall_goals.clear()
+    for name in names:
+        manager.footfall_goals.add().name = name
+    manager.footfall_goal = names.index(chosen) if chosen in names else 0
 
 
 def _lay_floor(audit: SceneAudit) -> Generator[None, None, None]:
