@@ -134,6 +134,7 @@ def _draw_summary(layout: UILayout, context: Context, audit: SceneAudit, is_runn
     row = layout.row(align=True)
     for choice in ("NONE", "ACCESS", "TIME", "SIGHT"):
         row.prop_enum(context.window_manager, "footfall_audit_overlay", choice)
+    row.prop(context.window_manager, "footfall_audit_through", text="", icon="XRAY")
     if comparison:
         layout.prop_enum(context.window_manager, "footfall_audit_overlay", "COMPARISON")
     for side in comparison or ():

@@ -18,8 +18,8 @@ class Row(NamedTuple):
 
     @property
     def spread(self) -> float | None:
-        """The seconds by which the quickest spawn beats the slowest."""
-        seconds = [time.seconds for time in self.times if time]
+        """The seconds by which the quickest spawn beats the slowest, as their figures are shown."""
+        seconds = [round(time.seconds, 1) for time in self.times if time]
         return max(seconds) - min(seconds) if len(seconds) > 1 else None
 
     @property

@@ -12,6 +12,7 @@ from ..audit.floor_tiles import cell_size, floor_heights
 from ..audit.outlines import Line, border_of_cells, chained, corners_of
 from ..audit.plan import Band, Plan
 from ..audit.report import Finding, Report, Spots
+from ..audit.route_lines import route_lines
 from ..audit.timetable import seconds_text, timetable
 from ..vectors import Vec3
 
@@ -88,8 +89,8 @@ def _routes(report: Report, plan: Plan) -> Iterator[str]:
 
 
 def _route(plan: Plan, path: Sequence[Vec3], item: str) -> str:
-    line = [(x, y) for x, y in plan.units(np.array(path).reshape(-1, 3)).tolist()]
-    return f'<path class="route" data-item="{item}" d="{_path([line] if line else [])}"/>'
+    lines = ([(x, y) for x, y in plan.units(each).tolist()] for each in route_lines(path))
+    return f'<path class="route" data-item="{item}" d="{_path(lines)}"/>'
 
 
 def _pins(report: Report, plan: Plan) -> Iterator[str]:

@@ -24,6 +24,7 @@ main [data-item] { cursor: pointer } main [data-item]:hover, main .chosen { back
 article b { background: var(--tone); color: #000; border-radius: 11px; padding: 1px 7px; margin-right: 4px }
 .wide { overflow-x: auto } table { width: 100%; border-collapse: collapse; font-size: 14px; white-space: nowrap }
 th, td { padding: 3px 6px; text-align: right } th:first-child { text-align: left } [data-item] th { font-weight: 400 }
+tr:first-child th { white-space: normal; overflow-wrap: normal; vertical-align: bottom }
 .quickest { color: #7fe0a8 } .none { color: #ff8a7f }
 .off { display: none } .storey.below { opacity: .22 }
 .floor, .wall, .route, .extent, defs path { vector-effect: non-scaling-stroke; stroke-linejoin: round }
@@ -68,7 +69,7 @@ function choose(item) {
   all("[data-item]").forEach(each => each.classList.toggle("chosen", each.dataset.item === item));
   one("main .chosen")?.scrollIntoView({block: "nearest"});
   const pin = one(".pin.chosen");
-  if (pin) all("[name=storey]")[pin.dataset.on].checked = true;
+  if (pin) all("[name=storey]")[svg.appendChild(pin).dataset.on].checked = true;
   show();
 }
 all("[data-item]").forEach(each => each.onclick = () => choose(each.dataset.item));

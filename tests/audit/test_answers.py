@@ -11,6 +11,7 @@ from footfall.addon.audit.colouring import by_seconds
 from footfall.addon.audit.evidence import evidence_of, floor_points
 from footfall.addon.audit.input import Spawn
 from footfall.addon.audit.report import Spots
+from footfall.addon.audit.route_lines import route_lines
 from footfall.addon.audit.run import Audit
 from footfall.addon.audit.slices import finish
 from footfall.addon.audit.timetable import seconds_text, timetable
@@ -40,9 +41,9 @@ def spots_along_x(xs, access=0, seconds=None):
 def test_rows_of_a_one_mesh_level_differ_and_do_not_repeat_its_name(report):
     rows = captions(report.findings)
     assert len(set(rows)) == len(rows) and not any("House" in row for row in rows)
-    assert {"Fall: walk off", "Vault: not reached", "Stairs 0.36 m"} <= set(rows)
+    assert {"Fall off", "Vault: not reached", "Stairs 0.36 m"} <= set(rows)
     fall = of_kind(report, "fall")
-    assert captions([fall, replace(fall, object="Pier")])[1] == "Fall: walk off, Pier"
+    assert captions([fall, replace(fall, object="Pier")])[1] == "Fall off, Pier"
     assert [whereabouts(each, (1, 1, 0)) for each in ((1, 13, 0), (-2, -2, 3), (1, 1, -4))] == [
         "12 m N",
         "4 m SW ↑",
@@ -93,6 +94,13 @@ def test_the_timetable_sets_each_spawn_against_each_goal(report):
         "  Chest     9.0 s, 27 m   2.0 s, 6.0 m    7.0 s",
     ]
     assert [seconds_text(each) for each in (59.9, 59.97, 125)] == ["59.9 s", "1:00", "2:05"]
+
+
+def test_a_route_is_dashed_across_a_teleport():
+    before, after, *dashes = route_lines([(0, 0, 0), (0.5, 0, 0), (1, 0, 0), (1, 12, 0), (1, 12.5, 0)])
+    assert (len(before), len(after), len(dashes)) == (3, 2, 20)
+    assert sum(dist(*each) for each in dashes) == pytest.approx(6, abs=0.2)
+    assert route_lines([]) == []
 
 
 def test_seconds_come_in_round_bands_and_an_unknown_one_is_left_bare():

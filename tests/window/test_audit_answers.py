@@ -102,11 +102,15 @@ def test_a_finding_shows_its_figure_selects_its_faces_and_is_covered_with_a_ramp
 def test_times_are_listed_drawn_and_watched_and_sight_follows_the_object_and_the_weather(blender):
     audit_house(blender, steps=12)
     switch = chosen_rows(blender)[0]
-    click(blender, 0.62, switch)
+    click(blender, 0.56, switch)
     blender.wait_for(f"{PAINT}.colouring.is_scale")
     near, far = colours_at(blender, "answers-time", (0.5, 2.4, 0), (3, 9.6, 2.88))
     assert near[0] > near[2] + 40 and far[2] > far[0]
     first = chosen_rows(blender)[1]
+    click(blender, 0.97, switch)
+    (under_the_gallery,) = colours_at(blender, "answers-through", (6, 7.2, 0))
+    assert under_the_gallery[1] > under_the_gallery[2] + 20
+    click(blender, 0.97, switch)
     click(blender, 0.5, first - ROW)
     assert blender.ask(f"{MANAGER}.footfall_goals[{MANAGER}.footfall_goal].name") == "Bell"
     click(blender, 0.5, first)
@@ -119,7 +123,7 @@ def test_times_are_listed_drawn_and_watched_and_sight_follows_the_object_and_the
     assert blender.ask(f"(Vector(walk().state.position) - Vector({GOALS['Chest']})).length") < 1.5
     blender.end_walk()
 
-    click(blender, 0.88, switch)
+    click(blender, 0.78, switch)
     blender.ask("bpy.context.view_layer.objects.active = bpy.data.objects['Chest']; area().tag_redraw()")
     blender.wait_for(f"{PAINT} is not None and {PAINT}.colouring.title == 'Chest'")
     points = (7, 1.5, 0), (3.5, 1, 0), (4, 6, 0)

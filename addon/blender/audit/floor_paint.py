@@ -8,6 +8,7 @@ import gpu
 import numpy as np
 from gpu.types import GPUBatch, GPUShader, GPUTexture
 from gpu_extras.batch import batch_for_shader
+from mathutils import Matrix, Vector
 
 from ...arrays import Array
 from ...audit.colouring import Colouring
@@ -16,6 +17,7 @@ from ..gpu.space import saved_matrices
 from ..runtime import runtime
 
 LIFT = 0.02
+_NEAREST = 0.3  # Blender units from the eye, for paint that shows through the level.
 
 _VERTEX = "void main() { point = pos; gl_Position = placement * vec4(pos, 1.0); }"
 
@@ -103,6 +105,23 @@ class Paint:
             for batch in batches:
                 batch.draw(shader)
         gpu.state.face_culling_set("NONE")
+
+    def draw_through(self, opacity: float) -> None:
+        """In front of the whole level. Floors still hide each other, so their depths are laid down first."""
+        with saved_matrices():
+            gpu.matrix.load_projection_matrix(_in_front(gpu.matrix.get_projection_matrix()))
+            gpu.state.depth_mask_set(True)
+            self.draw(0.0)
+            gpu.state.depth_mask_set(False)
+            self.draw(opacity)
+
+
+def _in_front(projection: Matrix) -> Matrix:
+    """Squeezes depth into the nearest quarter of its range, which a level hardly uses."""
+    is_perspective = projection[3][3] == 0
+    depth = Vector((0, 0, 0, -_NEAREST / 2)) if is_perspective else projection[2] * 0.25
+    projection[2] = depth - projection[3] * (0.5 if is_perspective else 0.75)
+    return projection
 
 
 def upload(tiles: Sequence[FloorTile], colouring: Colouring) -> Generator[None, None, Paint]:

@@ -13,13 +13,15 @@ from ..gpu.canvas import BACKDROP, Canvas
 from ..gpu.dimension import draw_dimension
 from ..gpu.space import Colour
 from .results import SceneAudit, chosen_finding, chosen_goal
+from .sight import Sight
 
 WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
 _BLACK: Colour = (0.0, 0.0, 0.0, 1.0)
 _CARD: Colour = (0.06, 0.06, 0.07, 0.94)
 _SEVERITY_COLOURS: dict[str, Colour] = {"error": (1.0, 0.3, 0.25, 1.0), "note": (1.0, 0.76, 0.28, 1.0)}
 _INTENDED: Colour = (0.65, 0.67, 0.7, 1.0)
-_CLEAR_OF_A_DIMENSION, _UNDER_A_MARKER = 36, 28  # A marker has its own label above it.
+_CLEAR_OF_A_DIMENSION, _OVER_A_MARKER = 36, 8
+_MOST_NAMED = 8  # Goals. More names would hide the floor.
 _MARGIN, _LEGEND_HEIGHT, _CARD_WIDTH, _LINE = 12, 24, 430, 17
 
 
@@ -48,18 +50,27 @@ def draw_times(context: Context, canvas: Canvas, audit: SceneAudit) -> None:
         figures = f"{seconds_text(time.seconds)}, {metres_text(time.metres)}" if time else chosen.blank
         tags.append((chosen.goal.position, f"{chosen.goal.name}: {figures}", WHITE, _BLACK))
         for spawn, time in zip(audit.report.spawns, chosen.times, strict=False):
-            if time and len(chosen.times) > 1:
-                tags.append((spawn.position, f"{seconds_text(time.seconds)} from here", WHITE, _BLACK))
+            text = f"From {spawn.name}: {seconds_text(time.seconds)}" if time and len(chosen.times) > 1 else spawn.name
+            tags.append((spawn.position, text, WHITE, _BLACK))
     for row in audit.timetable:
-        if row is not chosen and (time := row.times[0]):
-            tags.append((row.goal.position, seconds_text(time.seconds), BACKDROP, WHITE))
+        if row is not chosen:
+            name = f"{row.goal.name}: " if len(audit.timetable) <= _MOST_NAMED else ""
+            figure = seconds_text(time.seconds) if (time := row.times[0]) else row.blank
+            tags.append((row.goal.position, name + figure, BACKDROP, WHITE))
     taken: list[tuple[float, float, float]] = []
     for point, text, fill, ink in tags:
         if at := _on_canvas(context, point, audit.scale):
             half = canvas.text_width(text, 12) / 2 + 6
             if not any(abs(at[0] - x) < half + other and abs(at[1] - y) < 20 for x, y, other in taken):
                 taken.append((*at, half))
-                _tag(canvas, at[0], at[1] - _UNDER_A_MARKER, text, fill, ink)
+                _tag(canvas, at[0], at[1] + _OVER_A_MARKER, text, fill, ink)
+
+
+def draw_target(context: Context, canvas: Canvas, audit: SceneAudit, sight: Sight) -> None:
+    if sight.points and (at := _on_canvas(context, sight.points[0], audit.scale)):
+        canvas.rectangle(at[0] - 4, at[1] - 4, 8, 8, _BLACK)
+        canvas.rectangle(at[0] - 3, at[1] - 3, 6, 6, WHITE)
+        _tag(canvas, at[0], at[1] + _OVER_A_MARKER, sight.colouring.title, WHITE, _BLACK)
 
 
 def draw_legend(canvas: Canvas, colouring: Colouring) -> None:

@@ -12,6 +12,7 @@ from gpu_extras.batch import batch_for_shader
 from ...audit.colouring import Colouring
 from ...audit.floor_tiles import FloorTile
 from ...audit.report import Finding
+from ...audit.route_lines import route_lines
 from ...vectors import Vec3
 from ..accessors import viewport_of
 from ..gpu.canvas import Canvas
@@ -19,8 +20,9 @@ from ..gpu.space import Colour, fill_shader, in_metres, line_shader, redraw_view
 from ..registration import registration
 from ..runtime import runtime
 from ..walk.session import running_session
+from ..weather.rig import rig_of
 from .floor_paint import LIFT, Paint, upload
-from .labels import WHITE, colour_of, draw_findings, draw_legend, draw_times
+from .labels import WHITE, colour_of, draw_findings, draw_legend, draw_target, draw_times
 from .properties import panel_state
 from .results import SceneAudit, chosen_finding, chosen_goal, last_audit
 from .sight import current_sight
@@ -45,6 +47,11 @@ def _shown(context: Context) -> SceneAudit | None:
     return last_audit(context.scene) if overlays_on and panel_state(context).footfall_audit_overlay != "NONE" else None
 
 
+def names_the_markers(context: Context) -> bool:
+    """These overlays put their tags where the markers' own labels would be."""
+    return panel_state(context).footfall_audit_overlay in ("TIME", "SIGHT") and _shown(context) is not None
+
+
 def _wanted(context: Context, audit: SceneAudit) -> tuple[Sequence[FloorTile], Colouring | None]:
     overlay = panel_state(context).footfall_audit_overlay
     if overlay == "COMPARISON" and audit.compared:
@@ -67,7 +74,15 @@ def _draw_floor(context: Context, audit: SceneAudit) -> None:
             start_timer(redraw_viewports)
     if floor.paint and floor.audit and floor.audit.scene_id == audit.scene_id:
         with in_metres(floor.audit.scale):
-            floor.paint.draw(_OVER_A_SELECTION if context.mode == "EDIT_MESH" else 1.0)
+            draw = floor.paint.draw_through if _shows_through(context) else floor.paint.draw
+            draw(_OVER_A_SELECTION if context.mode == "EDIT_MESH" else 1.0)
+
+
+def _shows_through(context: Context) -> bool:
+    """Blender gives see-through things a depth in X-ray, and the weather's fog and rain in Solid shading."""
+    shading = viewport_of(context).shading
+    is_veiled = shading.type == "SOLID" and (shading.show_xray or rig_of(context.scene) is not None)
+    return (panel_state(context).footfall_audit_through or is_veiled) and not running_session()
 
 
 def _build(floor: _Floor, audit: SceneAudit, tiles: Sequence[FloorTile], colouring: Colouring) -> Steps:
@@ -85,8 +100,9 @@ def _draw_scene() -> None:
         return
     finding, goal = (None, chosen_goal(context)) if overlay == "TIME" else (chosen_finding(context), None)
     paths = [finding.path] if finding else [time.path for time in (goal.times if goal else ()) if time]
+    passes = [(1.0, "NONE")] if _shows_through(context) else [(_BEHIND, "NONE"), (1.0, "LESS_EQUAL")]
     with in_metres(audit.scale, see_through=True):
-        for opacity, depth_test in ((_BEHIND, "NONE"), (1.0, "LESS_EQUAL")):
+        for opacity, depth_test in passes:
             gpu.state.depth_test_set(depth_test)  # type: ignore[arg-type]
             for path in paths:
                 _draw_route(path, opacity)
@@ -95,9 +111,10 @@ def _draw_scene() -> None:
 
 
 def _draw_route(path: Sequence[Vec3], opacity: float) -> None:
-    if len(path) > 1:
-        content: Any = {"pos": (np.array(path) + _OVER_THE_PAINT).astype(np.float32)}
-        batch = batch_for_shader(line_shader(WHITE, 1), "LINE_STRIP", content)
+    if lines := route_lines(path):
+        ends = np.concatenate([line.repeat(2, axis=0)[1:-1] for line in lines])
+        content: Any = {"pos": (ends + _OVER_THE_PAINT).astype(np.float32)}
+        batch = batch_for_shader(line_shader(WHITE, 1), "LINES", content)
         batch.draw(line_shader((0.0, 0.0, 0.0, 0.6 * opacity), 4.5))
         batch.draw(line_shader(_faded(WHITE, opacity), 2.5))
 
@@ -123,6 +140,8 @@ def _draw_labels() -> None:
         draw_times(context, canvas, audit)
     elif overlay != "SIGHT":
         draw_findings(context, canvas, audit)
+    elif sight := current_sight(context, audit):
+        draw_target(context, canvas, audit, sight)
     if paint := runtime[_Floor].paint:
         draw_legend(canvas, paint.colouring)
 

@@ -63,6 +63,7 @@ class PanelState(Protocol):
     footfall_goal: int
     footfall_sight_target: str
     footfall_audit_overlay: str
+    footfall_audit_through: bool
     footfall_audit_live: bool
 
 
@@ -93,5 +94,7 @@ register, unregister = registration(
         (WindowManager, "footfall_audit_overlay", props.EnumProperty(
             name="Overlay", description="What is drawn on the floor", items=_OVERLAYS, default="ACCESS",
             update=_redraw)),
+        (WindowManager, "footfall_audit_through", props.BoolProperty(
+            name="Through Walls", description="Show the floor's colours through roofs and walls", update=_redraw)),
     ],
 )  # fmt: skip

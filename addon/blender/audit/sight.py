@@ -40,6 +40,7 @@ class Sight(NamedTuple):
     range: float  # Metres, or infinity while the weather is off.
     share: float  # Of the places, in clear air.
     share_in_range: float
+    points: tuple[Vec3, ...]  # Those that were looked for, highest first.
 
 
 class _State:
@@ -77,7 +78,7 @@ def current_sight(context: Context, audit: SceneAudit) -> Sight | None:
     if own.sight is None or own.sight.range != reach:
         colouring, count = by_sight(own.distances, target.name, reach), max(len(own.distances), 1)
         clear, in_range = (np.count_nonzero(each) for each in (colouring.values != HIDDEN, colouring.values == SEEN))
-        own.sight = Sight(colouring, reach, int(clear) / count, int(in_range) / count)
+        own.sight = Sight(colouring, reach, int(clear) / count, int(in_range) / count, question.points)
     return own.sight
 
 
