@@ -15,6 +15,19 @@ MANAGER = "bpy.context.window_manager"
 CHOSEN, ROW = (71, 114, 179), 20  # The theme's colour, and a row's pixels.
 
 
+@pytest.fixture(autouse=True)
+def _own_tab(blender):
+    """The Audit panel alone in a tab, so that all of it is in the window."""
+    blender.ask("""
+        class FOOTFALL_PT_answers(bpy.types.Panel):
+            bl_label, bl_category, bl_space_type, bl_region_type = "Audit", "Answers", "VIEW_3D", "UI"
+            draw = bpy.types.FOOTFALL_PT_audit.draw
+        bpy.utils.register_class(FOOTFALL_PT_answers)
+    """)
+    yield
+    blender.ask("bpy.utils.unregister_class(FOOTFALL_PT_answers)")
+
+
 def audit_house(blender, steps):
     bpy.ops.wm.read_homefile(use_empty=True)
     build_house(steps, (("Red", SPAWN), ("Blue", (6.5, 5.5, 0))))
@@ -30,9 +43,7 @@ def audit_house(blender, steps):
             bpy.ops.footfall.audit("INVOKE_DEFAULT")
     """)
     blender.open_sidebar()
-    blender.click(
-        *blender.ask("region('UI').x + 90, region('UI').y + region('UI').height - 14")
-    )  # Folds the first panel.
+    blender.ask("region('UI').active_panel_category = 'Answers'; area().tag_redraw()")
     blender.wait_for(f"{AUDIT}.last is not None and {AUDIT}.running is None")
 
 
@@ -40,7 +51,7 @@ def chosen_rows(blender):
     """The heights of the overlay's switch and of the list's chosen row, which have the theme's colour."""
     x, width, y, height = blender.ask("[getattr(region('UI'), name) for name in ('x', 'width', 'y', 'height')]")
     pixels = blender.screenshot("answers-sidebar")[::-1][y : y + height, x : x + width - 30]
-    rows = np.flatnonzero((np.abs(pixels - CHOSEN).max(axis=2) < 12).sum(axis=1) > 8)
+    rows = np.flatnonzero((np.abs(pixels - CHOSEN).max(axis=2) < 12).sum(axis=1) > 2)
     return [y + run.mean() for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(run) > 10][::-1]
 
 
@@ -107,9 +118,10 @@ def test_times_are_listed_drawn_and_watched_and_sight_follows_the_object_and_the
     near, far = colours_at(blender, "answers-time", (0.5, 2.4, 0), (3, 9.6, 2.88))
     assert near[0] > near[2] + 40 and far[2] > far[0]
     first = chosen_rows(blender)[1]
+    behind_the_wall = (4, 0.05, 0)
+    assert is_grey(*colours_at(blender, "answers-time", behind_the_wall))
     click(blender, 0.97, switch)
-    (under_the_gallery,) = colours_at(blender, "answers-through", (6, 7.2, 0))
-    assert under_the_gallery[1] > under_the_gallery[2] + 20
+    assert not is_grey(*colours_at(blender, "answers-through", behind_the_wall))
     click(blender, 0.97, switch)
     click(blender, 0.5, first - ROW)
     assert blender.ask(f"{MANAGER}.footfall_goals[{MANAGER}.footfall_goal].name") == "Bell"

@@ -56,7 +56,8 @@ void main() {
   }
   vec3 colour = texelFetch(palette, ivec2(min(int(value), textureSize(palette, 0).x - 1), 0), 0).rgb;
   if (is_scale != 0 && value > 0.5) colour *= mix(0.35, 1.0, clamp(contour, 0.0, 1.0));
-  result = vec4(colour, opacity * mix(1.0, 0.78, clamp(inside - 1.5, 0.0, 1.0)));
+  float fill = is_scale != 0 ? 0.93 : 0.8;  // A scale's neighbouring colours must still match the legend's.
+  result = vec4(colour, opacity * mix(1.0, fill, clamp(inside - 1.5, 0.0, 1.0)));
 }
 """
 
