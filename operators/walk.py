@@ -8,14 +8,15 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Event, Operator
 
 from ..addon.blender.accessors import properties_of
+from ..addon.blender.faces import select_faces_near
 from ..addon.blender.scene_settings import STARTS
-from ..addon.blender.selection import select_only
 from ..addon.blender.walk.session import Session, running_session
 from ..addon.errors import InputError
 from ..addon.motion.route import Route
 from ..addon.walk.walk import Start
 from . import ids
 from .grab import FOOTFALL_OT_grab_cursor, grab_cursor
+from .jump_check import FOOTFALL_OT_jump_check
 from .ramp import FOOTFALL_OT_cover_with_ramp
 from .reporting import Reporting, Result
 
@@ -71,12 +72,15 @@ class WalkShell(Reporting):
         return {"RUNNING_MODAL"}
 
     def _select_target(self, context: Context) -> None:
-        body = self._session.walk.target()
-        if body is None:
+        spot = self._session.walk.target_spot()
+        if spot is None:
             return
-        if select_only(context, [body.owner]):
+        body, points = spot
+        count = select_faces_near(context, body.owner, points)
+        if count is not None:
             bpy.ops.ed.undo_push(message="Select Blocker")
-            self.report({"INFO"}, f"Selected {body.owner}")
+            faces = f"{count} face{'s' * (count > 1)} of " if count else ""
+            self.report({"INFO"}, f"Selected {faces}{body.owner}")
         else:
             self.report({"WARNING"}, f"{body.owner} is in the way, but it is hidden or unselectable")
 
@@ -98,4 +102,4 @@ class FOOTFALL_OT_walk(WalkShell, Operator):
         return properties_of(context.scene).start if self.start == "SCENE" else self.start
 
 
-CLASSES = (FOOTFALL_OT_walk, FOOTFALL_OT_grab_cursor, FOOTFALL_OT_cover_with_ramp)
+CLASSES = (FOOTFALL_OT_walk, FOOTFALL_OT_grab_cursor, FOOTFALL_OT_cover_with_ramp, FOOTFALL_OT_jump_check)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bpy.types import Context, Panel, UILayout
 
 from ..addon.blender.accessors import properties_of
+from ..addon.blender.engine_limits import lost_settings
 from ..addon.blender.object_body import body_problem
 from ..addon.blender.playing.animation import BAKED_NOTE
 from ..addon.blender.scene_settings import read_settings
@@ -12,11 +13,13 @@ from ..addon.errors import InputError
 from ..addon.motion.abilities.moveset import Moveset
 from ..addon.settings import Settings, specs_of
 from .added import draw_added
-from .rows import SubPanel, length_row, paragraph, setting_row
+from .rows import SubPanel, length_row, lost_note, paragraph, setting_row
 
 _GROUPS = (
     "Body",
     "Camera",
+    "Third Person",
+    "View",
     "Movement",
     "Stepping",
     "Abilities",
@@ -34,11 +37,12 @@ def draw_group(layout: UILayout, context: Context, group: str) -> None:
     except InputError as error:
         paragraph(layout, context, str(error), "ERROR")
         settings = Settings()
-    column = layout.column()
-    for spec in specs_of(Settings).values():
-        if spec.group == group:
-            setting_row(column, context, spec)
-            _draw_results(column, context, spec.name, settings)
+    column, lost = layout.column(), lost_settings(context.scene, settings)
+    specs = [spec for spec in specs_of(Settings).values() if spec.group == group]
+    lost_note(column, [lost.get(spec.name, "") for spec in specs])
+    for spec in specs:
+        setting_row(column, context, spec, spec.name in lost)
+        _draw_results(column, context, spec.name, settings)
     if group == "Abilities":
         draw_added(layout, context, settings)
 

@@ -1,5 +1,6 @@
 """The top of the Footfall tab: the Walk button, the settings that matter most, and presets."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
@@ -7,13 +8,18 @@ from bl_ui.utils import PresetPanel
 from bpy.types import Context, Menu, Panel, UILayout
 
 from ..addon.blender.accessors import properties_of
+from ..addon.blender.engine_limits import lost_settings
 from ..addon.blender.export_on_save import problem_of
 from ..addon.blender.level.reader import last_level
+from ..addon.blender.runtime import runtime
 from ..addon.blender.scene_presets import MENU_FOLDER, menu_folder, profile_label
+from ..addon.blender.scene_settings import read_settings
+from ..addon.blender.walk.jump_picker import JumpPicker
+from ..addon.errors import InputError
 from ..addon.settings import Settings, specs_of
 from ..operators import ids
 from .engine import level_rows
-from .rows import Sidebar, SubPanel, paragraph, setting_row
+from .rows import Sidebar, SubPanel, lost_note, paragraph, setting_row
 
 
 class FOOTFALL_PT_presets(PresetPanel, Panel):
@@ -54,11 +60,17 @@ class FOOTFALL_PT_main(Sidebar, Panel):
         button = layout.row()
         button.scale_y = 2
         button.operator(ids.WALK, icon="PLAY")
+        tools = layout.row(align=True)
+        tools.operator(ids.JUMP_CHECK, icon="SPHERECURVE", depress=runtime[JumpPicker].is_active)
+        tools.operator(ids.COVER_WITH_RAMP, text="Cover with Ramp", icon="IPO_LINEAR")
         start = layout.column(align=True)
-        start.row(align=True).prop(own, "start_mode", expand=True)
-        start.prop(own, "start", text="")
+        row = start.row(align=True)
+        for name in ("start_mode", "camera_mode"):
+            row.prop(own, name, text="")
+        row = start.row(align=True)
+        row.prop(own, "start", text="")
         if own.start == "SPAWN":
-            row = start.row(align=True)
+            row = row.row(align=True)
             row.prop(own, "spawn_marker", text="")
             row.operator(ids.SPAWN_ADD, text="", icon="ADD")
         _scale_warning(layout, context)
@@ -71,15 +83,18 @@ class FOOTFALL_PT_main(Sidebar, Panel):
         column, specs = layout.column(align=True), specs_of(Settings)
         column.prop(own.shown, "standing_height")
         step = "max_step_height" if own.use_auto_stepping else "min_step_height"
-        for name in ("capsule_radius", step, "max_ground_angle", "walk_speed"):
-            setting_row(column, context, specs[name])
+        names, lost = ("capsule_radius", step, "max_ground_angle", "walk_speed"), {}
+        with suppress(InputError):  # The groups' panels say what is wrong.
+            lost = lost_settings(context.scene, read_settings(context.scene))
+        for name in names:
+            setting_row(column, context, specs[name], name in lost)
         jump = column.column(align=True)
         jump.active = own.use_jump
         jump.prop(own.shown, "jump_height")
+        lost_note(column, [lost.get(name, "") for name in names])
 
-        column = layout.column(align=True)
-        column.prop(own, "preset_name", text="", icon="PRESET")
-        row = column.row(align=True)
+        row = layout.row(align=True)
+        row.prop(own, "preset_name", text="")
         row.operator(ids.PRESET_IMPORT, text="Import", icon="IMPORT")
         row.operator(ids.PRESET_EXPORT, text="Export", icon="EXPORT")
         _export_on_save(layout, context)

@@ -1,6 +1,7 @@
 """The pieces that the panels are made of."""
 
 import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -11,6 +12,8 @@ from ..addon.blender.panel_values import is_converted
 from ..addon.blender.scene_settings import has_effect
 from ..addon.blender.units import display_scale
 from ..addon.settings import SettingSpec
+
+_LOST: Any = "UNLINKED"
 
 
 class Sidebar:
@@ -24,10 +27,14 @@ class SubPanel(Sidebar):
     bl_options: Any = {"DEFAULT_CLOSED"}
 
 
-def setting_row(layout: UILayout, context: Context, spec: SettingSpec) -> None:
+def setting_row(layout: UILayout, context: Context, spec: SettingSpec, is_lost: bool = False) -> None:
+    """One that `is_lost` on the way to the engine gets the mark that `lost_note` explains."""
     own = properties_of(context.scene)
     holder = preferences() if spec.personal else own.shown if is_converted(spec) else own
-    column = layout.column(align=True)
+    marked = layout.row(align=True) if is_lost else layout
+    column = marked.column(align=True)
+    if is_lost:
+        marked.label(text="", icon=_LOST)
     column.active = has_effect(context.scene, own, spec)
     if spec.kind == "choice":
         row = column.split(factor=0.4)
@@ -38,6 +45,11 @@ def setting_row(layout: UILayout, context: Context, spec: SettingSpec) -> None:
         column.prop(holder, spec.name, text="")
     else:
         column.prop(holder, spec.name)
+
+
+def lost_note(layout: UILayout, notes: Iterable[str]) -> None:
+    if note := next(filter(None, notes), ""):
+        layout.label(text=note, icon=_LOST, translate=False)
 
 
 def length_row(layout: UILayout, context: Context, label: str, metres: float) -> None:

@@ -133,7 +133,10 @@ class _Course:
     def highest_ledge(self) -> float:
         """From a take-off that brings the top of the leap to the wall."""
         sim, radius, found = self.sim, self.sim.settings.capsule_radius, [self.sim.settings.step_limit]
-        runner = self._runs[True][-1].state._replace(position=self.edge)
+        runner = next(
+            tick.state for tick in self._runs[True][::-1] if tick.state.footing or tick is self._runs[True][0]
+        )
+        runner = runner._replace(position=self.edge)
         for leap in self.moveset.leaps:
             first = self._take_off(
                 Tick(runner), Simulation(_ledge(self.edge, self.ahead), sim.settings, (), sim.abilities)
@@ -191,7 +194,11 @@ class _Course:
         back = self._run(home, 180.0, False, lambda along: along < -self._room)
         rest = back[max(0, len(back) - 1 - sim.settings.player_fps // 10)].state
         first = Tick(rest._replace(velocity=(0.0, 0.0, 0.0)))
-        return self._run(first, 0.0, fast, lambda along: along > sim.settings.capsule_radius)
+        run = self._run(first, 0.0, fast, lambda along: along > sim.settings.capsule_radius)
+        for _ in range(round(self.moveset.reach.late_take_off / sim.motor.dt)):  # A jump still counts in these.
+            late = step(sim, run[-1].state, self._command(run[-1], fast))
+            run += [] if late.state.footing or late.respawn or late.state.mode != "walk" else [late]
+        return run
 
     def _run(self, last: Tick, turn: float, fast: bool, is_done: Callable[[float], bool]) -> list[Tick]:
         ticks, level, sign = [last], last.state.position[2], -1 if turn else 1
@@ -222,7 +229,7 @@ class _Course:
             command = self._command(last, fast, self._push(state) if steers else 1.0)
             last = step(sim, state, command if state.footing else leap.control(command, last))
             ticks.append(last)
-            if dist(state.position, last.state.position) < 1e-6 and state.velocity == last.state.velocity:
+            if last.state == state:  # Wedged, or held at a lip.
                 break
         return ticks
 

@@ -16,11 +16,11 @@ from .level import overlay as collision_overlay
 from .level import properties as marks
 from .registration import registration
 from .runtime import runtime
-from .walk import session
+from .walk import jump_picker, session
 
 _PARTS = (
     preferences, scene_settings, added_settings, export_on_save, marks, cache, collision_overlay, guides,
-    marker_overlay, audit, weather, scenery, session,
+    marker_overlay, audit, weather, scenery, session, jump_picker,
 )  # fmt: skip
 
 

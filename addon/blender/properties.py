@@ -8,7 +8,7 @@ from typing import Any
 from bpy import props
 
 from ..settings import SettingSpec
-from ..settings.declare import ALL_LAYERS
+from ..settings.declare import ALL_LAYERS, choice_label
 from ..settings.keys import KEY_LABELS
 from ..values import setting_value
 
@@ -42,7 +42,7 @@ def stored_property(spec: SettingSpec, update: Callable[[Any, Any], None] | None
         case "key":
             return props.StringProperty(default=spec.default, **common)
         case "choice":
-            items = [(choice, choice.replace("_", " ").title(), spec.description) for choice in spec.choices]
+            items = [(choice, choice_label(choice), spec.description) for choice in spec.choices]
             return props.EnumProperty(items=items, default=spec.default, **common)
 
 

@@ -11,8 +11,10 @@ from ..errors import InputError
 from ..formats.engines import DIALECTS, PROFILES
 from ..formats.engines.exporting import OUR_OWN
 from ..settings import Settings, SettingSpec, specs_of
+from ..settings.view import THIRD_PERSON
 from .accessors import properties_of
 from .added_settings import read_added, write_added
+from .gpu.space import redraw_viewports
 from .level.cache import note_change
 from .markers.spawn import SPAWN
 from .object_body import body_problem, with_object_body
@@ -110,6 +112,8 @@ def has_effect(scene: Scene, values: Settings, spec: SettingSpec) -> bool:
     """`values` are a walk's settings, or `scene.footfall`."""
     if spec.name in ("capsule_radius", "capsule_height", "standing_height"):
         return not values.use_object_body or bool(body_problem(scene))
+    if spec.group == THIRD_PERSON.title:
+        return values.camera_mode == "third_person"
     return not spec.needs or (getattr(values, spec.needs) and has_effect(scene, values, specs_of(Settings)[spec.needs]))
 
 
@@ -127,6 +131,7 @@ def write_settings(
     if personal_too:
         kept = {name: value for name, value in read_personal().items() if only is not None and name not in only}
         write_personal(replace(settings, **kept))
+    redraw_viewports()  # Blender does so only for an edit in a panel, and the spawn's arcs follow the settings.
 
 
 register, unregister = registration(

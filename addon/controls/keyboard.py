@@ -15,6 +15,7 @@ class Intent(NamedTuple):
     crouch: bool = False
     jump: bool = False  # Newly pressed.
     rise: float = 0.0
+    dash: bool = False  # Newly pressed.
 
 
 class Keyboard:
@@ -64,4 +65,5 @@ class Keyboard:
             crouch="crouch" in active,
             jump="jump" in tapped,
             rise=float(("jump" in down) - ("crouch" in down)),
+            dash="dash" in tapped,
         )

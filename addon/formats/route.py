@@ -80,6 +80,7 @@ def _step(reader: Reader, where: str, content: Any) -> RouteStep:
     return RouteStep(
         ticks=given.pop("ticks"),
         teleport=given.pop("teleport", None),
+        restart=given.pop("restart", False),
         command=Command(**given),
         changes=reader.settings(f"{where}.settings", step["settings"]) if "settings" in step else None,
         moved=_placements(f"{where}.moved", step["moved"]) if "moved" in step else None,
@@ -96,6 +97,7 @@ def _placements(where: str, content: Any) -> dict[str, Placement]:
 
 
 def step_content(step: RouteStep) -> dict[str, Any]:
-    optional = {**step.command._asdict(), "teleport": step.teleport, "settings": step.changes, "moved": step.moved}
+    optional = {**step.command._asdict(), "teleport": step.teleport, "restart": step.restart}
+    optional |= {"settings": step.changes, "moved": step.moved}
     always = {"ticks": step.ticks, "heading": step.command.heading, "move": step.command.move}
     return always | {key: value for key, value in optional.items() if value and value not in ((0, 0), "walk")}

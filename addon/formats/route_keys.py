@@ -26,6 +26,7 @@ ROUTE_KEYS = {
 STEP_KEYS = {
     "ticks": _key("integer", 0, 0, MOST_TICKS),
     "teleport": _POSITION,
+    "restart": _key("switch", False),
     # The rest are the fields of `motion.Command`, which is not imported because the schema must work without bpy.
     "heading": _key("number", 0, -1e9, 1e9),
     "move": _key("vector", (0, 0), -1e6, 1e6),

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 
 from ..settings import SettingSpec
 from .events import Element, Frame, Point
-from .rows import Chooser, Field, Rect, Row, RowList, rows_of
+from .rows import Chooser, Field, Heading, Rect, Row, RowList, rows_of
 
 ROW_HEIGHT = 24.0
 _WIDTH, _TABS_WIDTH, _BAR_WIDTH = 320.0, 106.0, 10.0
-_HELP_HEIGHT = 54.0
+_HELP_HEIGHT = 68.0
 _MIN_TAB_HEIGHT = 17.0
 _MAX_ROWS = 16
 _WHEEL_ROWS = 2
@@ -49,7 +49,7 @@ class ScrollBar(Element):
 
 class Menu(RowList):
     def __init__(
-        self, pages: Mapping[str, Iterable[Field]], select: Callable[[Element], None], close: Callable[[], None]
+        self, pages: Mapping[str, Iterable[Field | str]], select: Callable[[Element], None], close: Callable[[], None]
     ) -> None:
         self.pages = {title: [row for each in fields for row in rows_of(each)] for title, fields in pages.items()}
         self.title = next(iter(pages))
@@ -102,22 +102,28 @@ class Menu(RowList):
         if not self.rect.contains(point):
             return None
         parts: list[Row | Tab | ScrollBar] = [self.header, *self.shown, *self.tabs, self.bar]
-        return next((each for each in parts if each.rect.contains(point)), self)
+        return next((each for each in parts if each.rect.contains(point) and not isinstance(each, Heading)), self)
 
     def turn_to(self, title: str, setting: str = "") -> None:
         self.title = title
         self.scroll_to(0)
         self._select(next((row for row in self.rows if setting and row.spec.name == setting), self.header))
 
+    def turn_to_setting(self, setting: str) -> None:
+        """On the first page that has it."""
+        titles = (title for title, rows in self.pages.items() if any(row.spec.name == setting for row in rows))
+        self.turn_to(next(titles, self.title), setting)
+
     def show(self, row: Row) -> None:
         """Makes it the current row, and brings it into view."""
         self.current, self.listening = row, None
         if row in self.rows:
             index = self.rows.index(row)
-            self.scroll_to(min(max(self.first, index - self._row_count + 1), index))
+            is_under_heading = index and self._row_count > 1 and isinstance(self.rows[index - 1], Heading)
+            self.scroll_to(min(max(self.first, index - self._row_count + 1), index - bool(is_under_heading)))
 
     def step(self, down: int) -> None:
-        order = [self.header, *self.rows]
+        order = [self.header, *(row for row in self.rows if not isinstance(row, Heading))]
         self._select(order[(order.index(self.current) + down) % len(order)])
 
     def scroll_to(self, first: int) -> None:

@@ -1,12 +1,13 @@
 """The rows of the in-walk menu, one kind for each kind of setting."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import floor, log10
 from typing import Any, NamedTuple
 
 from ..settings import SettingSpec
+from ..settings.declare import choice_label
 from ..settings.keys import KEY_LABELS
 from .events import Element, Frame, Point
 
@@ -40,6 +41,7 @@ class Field:
     read: Callable[[], Any]
     write: Callable[[Any], None]
     has_effect: Callable[[], bool] = lambda: True
+    note: Callable[[], str] = lambda: ""  # A warning, such as that the engine has no such setting.
 
 
 class RowList(Element, ABC):
@@ -89,6 +91,13 @@ class Row(Element):
             self.field.write(value)
 
 
+class Heading(Row):
+    """Names the rows below it. The selection passes over it."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__(Field(SettingSpec("switch", False, "", title, ""), lambda: None, lambda _: None))
+
+
 class Switch(Row):
     @property
     def text(self) -> str:
@@ -106,7 +115,7 @@ class Switch(Row):
 class Chooser(Row):
     @property
     def text(self) -> str:
-        return str(self.field.read()).replace("_", " ").title()
+        return choice_label(str(self.field.read()))
 
     def adjust(self, steps: int) -> None:
         choices, now = self.spec.choices, self.field.read()
@@ -138,7 +147,9 @@ class Slider(Row):
     def text(self) -> str:
         value, unit = self.field.read(), self.spec.unit
         number = f"{value:.{self._digits}f}"
-        return f"{number if float(number) == value else f'{value:.6g}'}{'' if unit == '°' else ' '}{unit}".strip()
+        if float(number) != value:  # It lies between two steps. Three digits tell it from both.
+            number = f"{value:.3g}" if abs(value) < 100 else number
+        return f"{number}{'' if unit == '°' else ' '}{unit}".strip()
 
     @property
     def filled(self) -> float:
@@ -207,12 +218,13 @@ _KINDS = {"switch": Switch, "choice": Chooser, "number": Slider, "integer": Slid
 _PARTS = {"vector": ("X", "Y", "Z"), "colour": ("R", "G", "B")}
 
 
-def rows_of(field: Field) -> Iterator[Row]:
+def rows_of(field: Field | str) -> list[Row]:
+    """A string is a heading."""
+    if isinstance(field, str):
+        return [Heading(field)]
     if field.spec.kind not in _PARTS:
-        yield _KINDS[field.spec.kind](field)
-        return
-    for index, name in enumerate(_PARTS[field.spec.kind]):
-        yield Slider(_part_of(field, index, name))
+        return [_KINDS[field.spec.kind](field)]
+    return [Slider(_part_of(field, index, name)) for index, name in enumerate(_PARTS[field.spec.kind])]
 
 
 def _part_of(field: Field, index: int, name: str) -> Field:
@@ -221,4 +233,4 @@ def _part_of(field: Field, index: int, name: str) -> Field:
 
     largest = max(map(abs, field.spec.default)) / 2
     spec = replace(field.spec, kind="number", label=f"{field.spec.label} {name}", default=largest)
-    return Field(spec, lambda: field.read()[index], write, field.has_effect)
+    return Field(spec, lambda: field.read()[index], write, field.has_effect, field.note)

@@ -60,7 +60,9 @@ class Character:
         sim, state, self._start = self.sim, self.last.state, None
         if sim.motor.trace:
             sim.motor.trace.clear()
-        if route_step.teleport:
+        if route_step.restart:
+            state = spawn(sim.motor, route_step.teleport or state.home)
+        elif route_step.teleport:
             state = teleport(self.motor, state, route_step.teleport)
         self.last = step(sim, state, route_step.command, moving)
         return self.last

@@ -18,6 +18,7 @@ class RouteStep(NamedTuple):
     teleport: Vec3 | None = None
     changes: Mapping[str, Any] | None = None  # Settings that take new values.
     moved: Mapping[str, Placement] | None = None  # Objects, by name, that are put in new places.
+    restart: bool = False  # A new player spawns where `teleport` says, or else at the last one's home.
 
     def one_by_one(self) -> Iterator["RouteStep"]:
         if self.ticks:

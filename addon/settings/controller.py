@@ -11,6 +11,7 @@ from .added import Added, added_values, takes_added
 from .debugging import DebugSettings
 from .declare import Group, specs_of
 from .modes import CLASSIC, HELICOPTER, ModeSettings
+from .view import ViewSettings
 
 INPUT = Group("Input", personal=True)
 GAMEPAD = Group("Gamepad", personal=True)
@@ -83,8 +84,8 @@ class _ControllerSettings:
         1, "Found On", "The player's own layers. A trigger volume notices the player only if it shares one")
 
     camera_mode: str = CAMERA.choice(
-        "create_automatically", ("create_automatically", "none", "use_external"), "Camera",
-        "Look through the player's eyes, leave the view alone and draw the capsule, or drive a camera of your own")
+        "create_automatically", ("create_automatically", "none", "use_external", "third_person"), "Camera",
+        "Look through the player's eyes, leave the view alone, drive a camera of your own, or follow from behind")
     fov: float = CAMERA.number(60, "°", 10, 150, "Field of View", "The vertical angle that the player sees")
     near_clipping: float = CAMERA.number(
         0.01, "m", 0.001, 10, "Clip Start", "Nearer surfaces are not drawn. Very small values make far ones flicker")
@@ -201,7 +202,7 @@ class _ControllerSettings:
 
 @takes_added
 @dataclass(frozen=True, kw_only=True)
-class Settings(DebugSettings, ModeSettings, _ControllerSettings):
+class Settings(DebugSettings, ViewSettings, ModeSettings, _ControllerSettings):
     """All of them, in one flat value."""
 
     added: Added = ()  # Those of a studio's abilities. They are given by their dotted names, like the rest.

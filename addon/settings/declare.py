@@ -11,6 +11,11 @@ Rgb = tuple[float, float, float]
 T = TypeVar("T")
 
 ALL_LAYERS = 2**32 - 1
+_CHOICE_LABELS = {"walk": "On Foot", "create_automatically": "First Person"}
+
+
+def choice_label(choice: str) -> str:
+    return _CHOICE_LABELS.get(choice) or choice.replace("_", " ").title()
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Two figures that the panel and the menu offer as settings, though each is stored as another."""
+"""Figures that the panel and the menu offer as settings, though each is stored as another."""
 
 from ..ballistics import launch_speed
 from .controller import Settings
@@ -14,6 +14,10 @@ STANDING_HEIGHT = SettingSpec(
 JUMP_HEIGHT = SettingSpec(
     "number", 1.0, "", "Jump Height", "How far the feet rise in a jump. Changing it sets the jump speed", "m", 0, 100,
     needs="use_jump", name="jump_height",
+)  # fmt: skip
+STEP_LIMIT = SettingSpec(
+    "number", 0.3, "", "Step Height", "The highest step that the player climbs. Changing it turns Stepping on",
+    "m", 0, 10, name="step_limit",
 )  # fmt: skip
 
 

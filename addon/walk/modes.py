@@ -16,11 +16,12 @@ from ..vectors import UP, Vec3, add_scaled
 Hint = tuple[str, str]  # Keys, and what they do.
 
 _SURVEY_SECONDS = 0.2
+_STANCES = {"fly": "Flying", "climb": "Climbing", "pull_up": "Pulling up", "dash": "Dashing"}
 
 
 class Line(NamedTuple):
     text: str
-    tone: Literal["plain", "warning", "stop"] = "plain"
+    tone: Literal["plain", "good", "warning", "stop"] = "plain"
 
 
 class ModeUI:
@@ -42,7 +43,7 @@ class ModeUI:
         intent = inputs.take_intent()
         return Command(
             offered.heading, (intent.right, intent.forward), intent.run, intent.crouch, intent.jump, offered.pitch,
-            offered.fly, intent.rise if offered.fly else 0.0, offered.push,
+            offered.fly, intent.rise if offered.fly else 0.0, offered.push, dash=intent.dash,
         )  # fmt: skip
 
     def after_tick(self) -> None:
@@ -63,6 +64,8 @@ class ModeUI:
 
     def _stance(self, speed: float) -> str:
         state = self._player.state
+        if state.mode in _STANCES:
+            return _STANCES[state.mode]
         if not state.grounded:
             return "Sliding" if state.sliding_on else "In the air"
         if state.crouched:
@@ -72,9 +75,14 @@ class ModeUI:
         return "Running" if speed > self._player.settings.walk_speed * 1.05 else "Walking"
 
 
-class FlyUI(ModeUI):
+class SwimUI(ModeUI):
+    @staticmethod
+    def command(inputs: Inputs, offered: Command) -> Command:
+        """Jump and crouch are held to rise and to sink, as in flight."""
+        return ModeUI.command(inputs, offered._replace(fly=True))._replace(fly=offered.fly)
+
     def _stance(self, speed: float) -> str:
-        return "Flying"
+        return "Swimming"
 
 
 class ClassicUI(ModeUI):
@@ -149,10 +157,8 @@ class HelicopterUI(ModeUI):
 
 
 MODE_UIS: dict[str, type[ModeUI]] = {
-    "walk": ModeUI,
-    "link": ModeUI,
-    **dict.fromkeys(("swim", "climb", "pull_up", "dash"), ModeUI),
-    "fly": FlyUI,
+    **dict.fromkeys(("walk", "link", *_STANCES), ModeUI),
+    "swim": SwimUI,
     "classic": ClassicUI,
     "helicopter": HelicopterUI,
 }

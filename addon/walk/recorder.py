@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import dist
 from typing import Any
 
-from ..motion.events import Tick
+from ..motion.events import Teleported, Tick
 from ..motion.route import Placement, Route, RouteStep
 from ..settings import Settings
 from ..settings.controller import recorded_values
@@ -47,7 +47,7 @@ class Recorder:
     def add(self, step: RouteStep, tick: Tick) -> None:
         self._recent.record(step._replace(changes=self._stored(step.changes)) if step.changes else step)
         self._steps.trim()
-        teleported = bool(step.teleport or tick.respawn)
+        teleported = bool(step.teleport or step.restart or tick.respawn or tick.find(Teleported))
         if teleported or dist(tick.state.position, self._marks.recent[-1][1]) > _TRAIL_SPACING:
             self._marks.recent.append((teleported, tick.state.position))
             self._marks.trim()

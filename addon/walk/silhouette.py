@@ -19,7 +19,8 @@ class Silhouettes:
         self._edges_of = lru_cache(maxsize=4)(_edges_of)
 
     def outline(self, bodies: list[Body], eye: Vec3) -> Lines:
-        bodies = bodies[:_MAX_BODIES]
+        """What surrounds the eye has none: a one-mesh level's would fill the view."""
+        bodies = [body for body in bodies[:_MAX_BODIES] if not _surrounds(body, eye)]
         is_light = sum(len(body.mesh) for body in bodies) <= _MAX_TRIANGLES
         return [point for body in bodies for point in (self._of(body, eye) if is_light else figures.bounds(body))]
 
@@ -31,6 +32,12 @@ class Silhouettes:
         front, back = (np.bincount(edges[side].ravel(), minlength=len(ends)) for side in (facing, ~facing))
         shown = ends[(front % 2 == 1) | (back % 2 == 1)].reshape(-1, 3)
         return list((shown @ body.matrix[:3, :3].T + body.matrix[:3, 3]).tolist())
+
+
+def _surrounds(body: Body, eye: Vec3) -> bool:
+    """Seen from above, since many levels have no roof."""
+    low, high = body.bounds
+    return bool((low[:2] < eye[:2]).all() and (high[:2] > eye[:2]).all())
 
 
 def _edges_of(mesh: Mesh) -> tuple[Array, Array, Array, Array]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from ..audit.input import Goal, Spawn
 from ..collision import Body, World
 from ..motion.character import Character
 from ..motion.volumes.volume import Volume
@@ -17,6 +18,10 @@ class Level(Protocol):
     def volumes(self) -> Sequence[Volume]: ...
     @property
     def triggers(self) -> Sequence[Body]: ...
+    @property
+    def goals(self) -> Sequence[Goal]: ...
+    @property
+    def spawns(self) -> Sequence[Spawn]: ...
     @property
     def scale(self) -> float: ...
     @property

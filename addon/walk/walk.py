@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from math import hypot
+from math import dist, hypot
 from typing import Any, Literal
 
 from ..cameras.orbit import Orbit
@@ -19,9 +19,11 @@ from ..motion.state import Command, PlayerState
 from ..motion.volumes.triggers import Triggers
 from ..settings import Settings
 from ..vectors import Vec3, add_scaled, subtract, view_direction
+from .aim import AimedJump, feet_against
 from .camera import PlayerCamera
 from .graphs import Graphs
 from .modes import MODE_UIS
+from .progress import Progress
 from .recorder import Recorder
 from .stage import Level, Stage
 
@@ -30,6 +32,7 @@ Ending = Literal["cancel", "keep", "select"]
 _MAX_CATCH_UP = 0.25  # Seconds. After a longer stall the walk loses time and does not lurch ahead.
 _BLOCKAGE_SECONDS = 1.5
 _NOTICE_SECONDS = 5.0
+_MEASURE_RANGE = 4.0  # Metres.
 _STOPPED = 0.2  # m/s
 _ENDING_KEYS: dict[str, Ending] = {"ESC": "cancel", "RET": "keep", "NUMPAD_ENTER": "keep"}
 
@@ -56,14 +59,19 @@ class Walk:
         self.ending: Ending | None = None
         self.speed = 0.0  # Over the ground, from positions.
         self.blockage: Blockage | None = None
-        self.notice = ""
+        self.measured: Blockage | None = None  # It outlasts `blockage`, so that the player can step back and look.
+        self.notice = self.news = ""  # A warning, and what the player has just achieved.
+        self.is_paused = False  # Only the stopwatch is.
+        self.jump = AimedJump()
         self.in_triggers: list[Body] = []
         self._playing = playing.one_by_one() if playing else None
         self._start_heading = start.heading
+        self._spawn = next((n for n, each in enumerate(stage.level.spawns) if each.position == start.position), -1)
+        self._restarts = False
         self._fly = False
         self._teleport: Vec3 | None = None
         self._command = Command()
-        self._now = self._blockage_until = self._notice_until = now
+        self._now = self._blockage_until = self._notice_until = self._news_until = now
         self._accumulator = 0.0  # Seconds that no tick has used yet.
         self._set_orbit(settings.use_debug_camera)
         self._begin(start.position)
@@ -71,7 +79,8 @@ class Walk:
     def _begin(self, spawn: Vec3) -> None:
         """Starts a new player and a new recording."""
         self.player = self.stage.player(self.settings, spawn)
-        self.camera = PlayerCamera(self.player)
+        self.camera = PlayerCamera(self.player, self.look.heading)
+        self.progress = Progress(self.level.goals, self.level.world)
         self.mode_ui = MODE_UIS[self.state.mode](self.player, self.inputs)
         self._recorder = Recorder(self.stage, self.settings, spawn, self.state.position)
         self._triggers = Triggers(self.level.triggers)
@@ -149,7 +158,7 @@ class Walk:
         self._stop_playback()
         self.settings = replace(self.settings, **values)
         self._changes.update(values)
-        self.blockage = None  # Its limit is out of date.
+        self.blockage = self.measured = None  # Its limit is out of date.
         if "use_debug_camera" in values:
             self._set_orbit(values["use_debug_camera"])
         if "play_animation" in values:  # A route plays the scene throughout or not at all.
@@ -169,7 +178,7 @@ class Walk:
         self._stop_playback()
         self._recorder.note_moved(placements, origins)
         self._moved.update(placements)
-        self.blockage = None
+        self.blockage = self.measured = None
 
     def advance(self, now: float, pad: PadReading = NO_PAD) -> None:
         seconds = min(max(now - self._now, 0.0), _MAX_CATCH_UP)
@@ -195,10 +204,17 @@ class Walk:
 
     def target(self) -> Body | None:
         """What blocks the player, or else what they look at."""
-        if self.blockage:
-            return self.blockage.body
+        spot = self.target_spot()
+        return spot[0] if spot else None
+
+    def target_spot(self) -> tuple[Body, list[Vec3]] | None:
+        """The same, with points on the faces in question. A gap has two sides, and a step's riser is under its edge."""
+        if found := self.blockage:
+            span = found.span or ()
+            middles = [add_scaled(span[0], subtract(span[1], span[0]), 0.5)] if span else []
+            return found.body, [found.point, *{"gap_too_narrow": span, "step_too_high": middles}.get(found.kind, ())]
         hit = self._under_crosshair()
-        return hit.triangle.body if hit else None
+        return (hit.triangle.body, [hit.point]) if hit else None
 
     def _act(self, actions: list[str]) -> None:
         for action in actions:
@@ -209,9 +225,15 @@ class Walk:
                     pass
                 case "respawn":
                     self._teleport, self._fly, self.blockage = self.state.home, False, None
-                    self.look.heading, self.look.pitch = self._start_heading, 0.0
+                    if not self.progress.checkpoint:
+                        self.look.heading = self._start_heading
+                    self.look.pitch = 0.0
+                case "next_spawn":
+                    self._go_to_next_spawn()
+                case "check_jump" if not self.jump.aim(self.player, self._under_crosshair()):
+                    self.tell("To check a jump, aim at a ledge or a floor")
                 case "teleport" if hit := self._under_crosshair():
-                    self._teleport, self.blockage = _feet_against(hit, self.settings), None
+                    self._teleport, self.blockage = feet_against(hit, self.settings), None
                 case "teleport":
                     self.tell("Nothing under the crosshair to teleport to")
                 case "fly":
@@ -224,6 +246,20 @@ class Walk:
                     self.ending = "select"
                 case "select":
                     self.tell("Nothing blocks the player, and nothing is under the crosshair")
+
+    def _go_to_next_spawn(self) -> None:
+        spawns = self.level.spawns
+        if not spawns:
+            self.tell("The level has no spawn marker")
+            return
+        index = self._spawn = (self._spawn + 1) % len(spawns)
+        name, self._teleport, self._start_heading = spawns[index]
+        self._restarts, self._fly, self.blockage = True, False, None
+        self.look.heading, self.look.pitch = self._start_heading, 0.0
+        self._announce(f"Spawn {index + 1} of {len(spawns)}: {name}")
+
+    def _announce(self, news: str) -> None:
+        self.news, self._news_until = news, self._now + _NOTICE_SECONDS
 
     def _set_orbit(self, on: bool) -> None:
         self.orbit = Orbit(self.look.heading, self.settings.standing_height) if on else None
@@ -238,8 +274,8 @@ class Walk:
         ui = self.mode_ui if self.mode_ui.chosen_as == self.mode else MODE_UIS[self.mode]
         offered = Command(self.look.heading, pitch=self.look.pitch, fly=self._fly, push=self.push, wind=self.wind)
         command = ui.command(self.inputs, offered)
-        step = RouteStep(1, command, self._teleport, self._changes or None, self._moved or None)
-        self._teleport, self._changes, self._moved = None, {}, {}
+        step = RouteStep(1, command, self._teleport, self._changes or None, self._moved or None, self._restarts)
+        self._teleport, self._changes, self._moved, self._restarts = None, {}, {}, False
         return step
 
     def _stop_playback(self) -> None:
@@ -259,7 +295,10 @@ class Walk:
             self._configure()
         if step.moved:
             self._triggers = Triggers(self.level.triggers)
+            self.progress.place_goals(self.level.goals, self.level.world)
         cut = self.camera.follow(step)
+        if news := self.progress.follow(self.player, before, step, cut, self.is_paused):
+            self._announce(news)
         if cut or step.changes or step.moved or state.mode != before.mode:
             self.mode_ui = MODE_UIS[state.mode](self.player, self.inputs)
         self.mode_ui.after_tick()
@@ -280,17 +319,16 @@ class Walk:
             self._blockage_until = self._now + _BLOCKAGE_SECONDS / 3
         elif self._now > self._blockage_until:
             self.blockage = None
+        self.measured = self.blockage if self.blockage and self.blockage.measured else self.measured
+        if self.measured and (not self.state.grounded or dist(self.measured.point, self.feet) > _MEASURE_RANGE):
+            self.measured = None
         if self._now > self._notice_until:
             self.notice = ""
+        if self._now > self._news_until:
+            self.news = ""
+        self.jump.update(self.player)
         self.in_triggers = self._triggers.holding(self.state, self.settings)
 
     def _under_crosshair(self) -> RayHit | None:
         eye, heading, pitch = self.viewpoint
         return self.player.motor.capsule.ray(eye, view_direction(heading, pitch), self.view_settings.far_clipping)
-
-
-def _feet_against(hit: RayHit, settings: Settings) -> Vec3:
-    """On a floor, beside a wall, or a body's length under a ceiling."""
-    radius = settings.capsule_radius
-    x, y, z = add_scaled(hit.point, hit.normal, radius + 0.002)
-    return x, y, z - (radius if hit.normal[2] > -0.1 else settings.standing_height - radius)

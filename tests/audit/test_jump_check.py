@@ -88,3 +88,14 @@ def test_a_player_who_cannot_jump_runs_off_the_edge():
 def test_pointing_at_a_wall_means_its_top():
     motor = Simulation(world_of(block((-5, 2, 0), (5, 4, 1.5))), Settings()).motor
     assert ledge_at(motor, motor.capsule.ray((0, 0, 0.4), (0, 1, 0), 9)) == pytest.approx((0, 2.15, 1.5))
+
+
+@pytest.mark.parametrize(
+    ("ability", "gain"),
+    [({"coyote_time": 0.2}, 0.8), ({"dash_distance": 4}, 3.9), ({"air_jumps": 1}, 7), ({"mantle_height": 1}, 0.5)],
+)
+def test_each_ability_widens_the_gap_that_is_cleared(ability, gain):
+    plain, able = (check(5.0, 0.0, settings=Settings(**each)).margin for each in ({}, ability))
+    assert able > plain + gain
+    assert check(5.0 + able - 0.05, 0.0, settings=Settings(**ability)).clears
+    assert not check(5.0 + able + 0.05, 0.0, settings=Settings(**ability)).clears

@@ -18,7 +18,7 @@ from footfall.addon.walk.readout import display_lines
 from support.driving import Driver
 from support.moving import add_cuboid
 from support.scenes import add_box, add_mesh
-from support.shapes import slab
+from support.shapes import block, section, slab
 
 
 @pytest.fixture(autouse=True)
@@ -67,11 +67,41 @@ def test_the_step_height_is_raised_before_a_step_that_is_then_climbed(scene, rai
     assert replayed(driver, tmp_path) == driver.path
 
 
-def test_with_stepping_off_it_opens_at_that_switch():
-    driver = Driver(use_auto_stepping=False)
-    driver.hold("W", seconds=3)
+@pytest.mark.parametrize(
+    ("obstacle", "settings", "label", "key"),
+    [
+        (None, {"use_auto_stepping": False, "max_step_height": 0.4}, "Stepping", "RIGHT_ARROW"),
+        (None, "godot", "Step Height", "RIGHT_ARROW"),
+        (section((2, 0), (2, 0.2), (4, 1.88)), {}, "Max Tread Angle", "RIGHT_ARROW"),
+        (section((2, 0), (3, 2)), {}, "Max Slope", "RIGHT_ARROW"),
+        (block((-5, 2, 1.7), (5, 4, 3)), {}, "Height", "LEFT_ARROW"),
+    ],
+)
+def test_it_opens_at_a_setting_that_lets_the_player_through(obstacle, settings, label, key):
+    if obstacle is not None:
+        add_mesh("Obstacle", obstacle)
+    if settings == "godot":
+        bpy.ops.footfall.profile_apply(profile="godot")
+    driver = Driver(**({} if settings == "godot" else settings))
+    driver.hold("W", seconds=2.5)
+    stopped = driver.walk.state.position[1]
     driver.tap("TAB")
-    assert driver.menu.current.spec.name == "use_auto_stepping"
+    assert driver.menu.current.spec.label == label
+    driver.tap(*[key] * (2 if label == "Height" else 22))
+    assert not driver.menu.current.field.note()
+    driver.tap("TAB")
+    driver.hold("W", seconds=1)
+    assert driver.walk.state.position[1] > stopped + 0.7
+
+
+def test_figures_are_rounded_and_what_the_engine_lacks_is_marked():
+    bpy.ops.footfall.profile_apply(profile="godot")
+    driver = Driver()
+    driver.tap("TAB")
+    assert (driver.row("Step Height").text, len(driver.menu.tabs)) == ("0.146 m", 7)
+    driver.menu.turn_to_setting("check_move_ray_offset")
+    assert driver.menu.current.field.note() == "Godot 4 cannot express this"
+    assert driver.row("Walk Speed").field.note() == ""
 
 
 def test_while_it_is_open_no_key_reaches_the_player_and_none_stays_held():
@@ -83,7 +113,7 @@ def test_while_it_is_open_no_key_reaches_the_player_and_none_stays_held():
     driver.wait(0.5)
     stopped = driver.walk.state.position
     driver.wait(1)
-    assert (driver.menu.title, driver.menu.current) == ("Body", driver.menu.header)
+    assert (driver.menu.title, driver.menu.current) == ("Player", driver.menu.header)
     assert (driver.walk.ending, driver.walk.state.position, stopped[0] > 0.2) == (None, stopped, True)
     driver.tap("ESC", "ESC")
     assert driver.walk.ending == "cancel"
@@ -95,7 +125,7 @@ def test_every_setting_has_a_row_that_changes_it_in_the_walk_and_in_its_panel(sc
     scene.camera = bpy.context.object
     driver.tap("TAB")
     for title, rows in driver.menu.pages.items():
-        for row in rows if title not in ("Quick", "Weather") else ():
+        for row in [each for each in rows if each.spec.name] if title not in ("Quick", "Weather") else ():
             name, shown = row.spec.name, row.field.read()
             old = getattr(driver.walk.settings, name)
             driver.menu.turn_to(title)
@@ -143,9 +173,9 @@ def test_lists_scroll_by_wheel_bar_and_selection_and_fit_a_small_view():
     driver = Driver()
     driver.tap("TAB")
     menu = driver.menu
-    driver.point_in(next(tab.rect for tab in menu.tabs if tab.title == "Visualizer"))
+    driver.point_in(next(tab.rect for tab in menu.tabs if tab.title == "More"))
     driver.tap("LEFTMOUSE", "WHEELDOWNMOUSE")
-    assert (menu.title, menu.first) == ("Visualizer", 2)
+    assert (menu.title, menu.first) == ("More", 2)
     driver.point_in(menu.bar.thumb)
     driver.interface.press("LEFTMOUSE")
     driver.point_at(900, 0)
@@ -166,7 +196,7 @@ def test_the_named_axes_and_buttons_decide_what_steers_the_menu():
     driver.tap("TAB", "S", "D", "ESC")
     assert (driver.menu.current, driver.menu.title, driver.interface.is_open) == (driver.menu.header, "Quick", True)
     driver.tap("DOWN_ARROW", "LEFT_CTRL")
-    assert (driver.menu.current.spec.label, driver.interface.is_open) == ("Mode", False)
+    assert (driver.menu.current.spec.label, driver.interface.is_open) == ("Height", False)
 
 
 def test_the_weather_is_called_for_and_turned_off():
@@ -191,7 +221,7 @@ def test_playing_the_scene_can_be_turned_on_and_off_on_the_way(scene):
     scene.frame_set(1)
     driver = Driver((0, 0, 0.2))
     driver.tap("TAB")
-    driver.menu.turn_to("Objects", "play_animation")
+    driver.menu.turn_to_setting("play_animation")
     driver.tap("RET")
     driver.wait(2.1)
     assert driver.walk.route.animate and driver.walk.state.position[2] == pytest.approx(3.2, abs=0.01)
@@ -274,7 +304,7 @@ def test_small_touchpad_scrolls_add_up_and_a_reversal_starts_afresh(scene):
     add_mesh("Floor", slab())
     driver = Driver()
     driver.tap("TAB")
-    driver.menu.turn_to("Movement")
+    driver.menu.turn_to("Player")
     driver.point_in(driver.menu.header.rect)
     seen = []
     for pixels in (-8, -8, 0, -8, 15, 4, 1):

@@ -54,7 +54,7 @@ def test_every_shipped_preset_is_valid(printed):
 
 def test_the_schemas_know_every_key_that_the_readers_do():
     step = SCHEMAS["route"]()["properties"]["steps"]["items"]["properties"]
-    assert set(step) == {"ticks", *Command._fields, "teleport", "settings", "moved"}
+    assert set(step) == {"ticks", *Command._fields, "teleport", "restart", "settings", "moved"}
     assert set(SCHEMAS["preset"]()["properties"]["weather"]["properties"]) >= set(KEYS)
 
 

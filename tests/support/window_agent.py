@@ -69,6 +69,7 @@ def view():
     return [
         *own.view_location, *own.view_rotation, own.view_distance, own.view_perspective,
         space().lens, space().clip_start, space().clip_end, space().show_gizmo, space().overlay.show_text,
+        space().overlay.show_overlays, space().show_region_toolbar, space().show_region_header,
     ]  # fmt: skip
 
 

@@ -116,7 +116,7 @@ def test_a_touchpad_scrolls_the_menu_and_turns_a_dragged_object(profile, tmp_pat
         assert blender.ask("interface().picked.label, walk().look.pitch") == ["Crate   0.00, 0.00 m, 30°", 0]
         send("LEFTMOUSE", "RELEASE")
         send("TAB", "PRESS")
-        blender.ask("interface().menu.turn_to('Movement'); interface().move_mouse(-300, 100)")
+        blender.ask("interface().menu.turn_to('Player'); interface().move_mouse(-300, 100)")
         for _ in range(3):
             swipe(-8)
         assert blender.ask("interface().menu.first") == 2

@@ -78,7 +78,7 @@ def test_the_step_height_is_changed_by_keys_mouse_and_pad_and_undone_afterwards(
         for button, done in (
             ("start", "interface().is_open"),
             ("dpad_left", f"walk().settings.max_step_height < {dragged}"),
-            ("right_shoulder", "interface().menu.title == 'Body'"),
+            ("right_shoulder", "interface().menu.title == 'Player'"),
             ("b", "not interface().is_open"),
         ):
             blender.ask(f"pad.set({button}=True)")

@@ -179,6 +179,9 @@ def test_an_interruption_ends_the_walk_cleanly(gym, interruption):
         "(each for screen in bpy.data.screens for own in screen.areas for each in own.spaces if each.type == 'VIEW_3D')"
     )
     assert gym.ask(f"all(each.region_3d.view_distance > 0 for each in {spaces})")
+    gym.ask("for each in window().screen.areas: each.type = 'VIEW_3D' if each.type == 'IMAGE_EDITOR' else each.type")
+    shown = "(each.spaces[0] for each in window().screen.areas if each.type == 'VIEW_3D')"
+    assert gym.ask(f"all(each.show_region_header and each.overlay.show_overlays for each in {shown})")
 
 
 def test_an_exception_ends_the_walk_cleanly(gym):
@@ -242,8 +245,8 @@ def test_the_command_runs_inside_blender(profile):
 
 def shows_the_gym_and_the_sidebar(pixels):
     green_stations = np.abs(pixels[:, :760] - (85, 160, 120)).max(axis=2) < 30
-    mode_button = np.abs(pixels[190:212, 775:850] - (71, 114, 179)).max(axis=2) < 30
-    return green_stations.sum() > 200 and mode_button.sum() > 500
+    walk_button = np.abs(pixels[150:178, 820:870] - 84).max(axis=2) < 4  # No other tab has so tall a button.
+    return green_stations.sum() > 200 and walk_button.all()
 
 
 def test_the_demo_opens_the_gym_in_a_profile_of_its_own(profile, blender, tmp_path):

@@ -20,21 +20,42 @@ _TICK, _SIZE, _TAG_HEIGHT, _PADDING = 9.0, 13, 22.0, 7.0
 _NEAREST = 0.01  # Clip space's W, at which a line that runs behind the eye is cut.
 
 
-def draw_dimension(canvas: Canvas, dimension: Dimension, scale: float, colour: Colour = OVER) -> None:
-    """For a POST_PIXEL draw handler. `scale` is the metres in a Blender unit."""
+def draw_dimension(
+    canvas: Canvas, dimension: Dimension, scale: float, colour: Colour = OVER, points: bool = False
+) -> None:
+    """For a POST_PIXEL draw handler. `scale` is the metres in a Blender unit.
+
+    With `points`, one that is just above or below the view keeps its figures at that edge, with an arrow.
+    """
     line = _on_canvas(canvas, dimension.start, dimension.end, scale)
     if line is None:
+        if points:
+            _point_at(canvas, dimension, scale, colour)
         return
     allowed = dimension.limit and _on_canvas(canvas, dimension.start, dimension.limit, scale)
     if allowed:
         _stroke(canvas, [allowed, _tick(allowed[1], allowed, 1.7 * _TICK)], _LIMIT, 1.2)
     _stroke(canvas, [line, *(_tick(end, line, _TICK) for end in line)], colour, 2.6)
     (ax, ay), (bx, by) = line
-    is_upright = abs(by - ay) > abs(bx - ax)
-    tags = [(dimension.label, colour, _DARK), *([(dimension.limit_label, _DARK, _LIMIT)] if dimension.limit else [])]
+    if abs(by - ay) > abs(bx - ax):
+        _draw_tags(canvas, dimension, colour, (ax + bx) / 2 + 2.4 * _TICK, (ay + by - _TAG_HEIGHT) / 2, 0.0)
+    else:
+        _draw_tags(canvas, dimension, colour, (ax + bx) / 2, (ay + by) / 2 - 2 * _TICK - _TAG_HEIGHT, 0.5)
+
+
+def _point_at(canvas: Canvas, dimension: Dimension, scale: float, colour: Colour) -> None:
+    """A step is at the feet and a lintel overhead, where a player who looks ahead sees neither."""
+    across, up, back = bpy.context.region_data.view_matrix @ (Vector(dimension.end) / scale)
+    if abs(across) < abs(up) and back < 0:
+        x, (tip, way) = canvas.width / 2, (8.0, 1) if up < 0 else (canvas.top - 8, -1)
+        canvas.triangles([(x, tip), (x - _TICK, tip + way * _TICK), (x + _TICK, tip + way * _TICK)], colour)
+        _draw_tags(canvas, dimension, colour, x, tip + way * (_TICK + 14) - _TAG_HEIGHT / 2, 0.5)
+
+
+def _draw_tags(canvas: Canvas, dimension: Dimension, colour: Colour, x: float, y: float, share_to_left: float) -> None:
+    tags = [tag for tag in ((dimension.label, colour, _DARK), (dimension.limit_label, _DARK, _LIMIT)) if tag[0]]
     widths = [canvas.text_width(text, _SIZE) + 2 * _PADDING for text, _, _ in tags]
-    x = (ax + bx) / 2 + (2.4 * _TICK if is_upright else -sum(widths) / 2)
-    y = (ay + by) / 2 + (-_TAG_HEIGHT / 2 if is_upright else 2 * _TICK)
+    x -= share_to_left * sum(widths)
     x, y = max(canvas.left, min(x, canvas.right - sum(widths))), max(0.0, min(y, canvas.top - _TAG_HEIGHT))
     for (text, fill, ink), width in zip(tags, widths, strict=True):
         canvas.rectangle(x, y, width, _TAG_HEIGHT, fill)

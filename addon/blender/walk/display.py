@@ -4,22 +4,27 @@ from collections import deque
 
 import bpy
 
+from ...dimensions import dimension_of
 from ...figures import Lines
-from ...walk.readout import display_lines
+from ...walk.readout import display_lines, progress_lines
 from ...walk.silhouette import Silhouettes
 from ...walk.visualizer import debug_figures
 from ..gpu.canvas import Canvas
+from ..gpu.dimension import draw_dimension
+from ..gpu.jump import draw_jump_figures, draw_jump_path
 from ..gpu.space import draw_lines, in_metres
 from .deletions import DeletionWatch
+from .draw_body import draw_body
 from .draw_helicopter import draw_helicopter
-from .draw_hud import draw_crosshair, draw_cyclic, draw_readout
+from .draw_hud import draw_crosshair, draw_cyclic, draw_progress, draw_readout
+from .draw_markers import draw_markers
 from .draw_menu import draw_interface
 from .draw_profiler import draw_profiler
 from .interface import Interface
 from .viewport import Viewport
 
 _READOUT_HEIGHT = 110  # A menu that reaches lower than this pushes the readout aside.
-_OUTLINE = (1.0, 0.65, 0.15)
+_OUTLINE = (1.0, 0.85, 0.6)
 
 
 class Display:
@@ -46,13 +51,20 @@ class Display:
             return
         walk, settings = self._walk, self._walk.settings
         draw_helicopter(walk)
+        if walk.camera.is_third_person:
+            draw_body(walk)
+        if settings.use_game_view and settings.show_markers:
+            draw_markers(walk)
+        if walk.jump.result:
+            draw_jump_path(walk.jump.result, walk.level.scale)
         figures = debug_figures(walk)
         if settings.use_visualizer and not walk.camera.chase:
             shown = [name for name in figures if getattr(settings, f"show_{name}")]
         else:
-            shown = ["player_shape", "player_direction"] if self._is_third_person else []
+            shown = ["player_shape", "player_direction"] if self._is_seen_from_outside else []
+        with in_metres(walk.level.scale):
+            draw_lines(self._outline, _OUTLINE, 1.5)
         with in_metres(walk.level.scale, see_through=True):
-            draw_lines(self._outline, _OUTLINE, 2.5)
             for name in shown:
                 width = 1.0 if name in ("triangles", "shapes") else 2.0
                 draw_lines(figures[name](), getattr(settings, f"show_{name}_color"), width)
@@ -63,8 +75,13 @@ class Display:
         walk, interface, canvas = self._walk, self._interface, Canvas()
         if walk.inputs.scheme.mouse_steers and not interface.is_open:
             draw_cyclic(canvas, walk.inputs.cyclic)
-        elif not (self._is_third_person or interface.is_open):
+        elif not (self._is_seen_from_outside or interface.is_open):
             draw_crosshair(canvas)
+        if walk.jump.result:
+            draw_jump_figures(canvas, walk.jump.result, walk.level.scale)
+        if walk.measured and (dimension := dimension_of(walk.measured)):
+            draw_dimension(canvas, dimension, walk.level.scale, points=walk.blockage is not None)
+        draw_progress(canvas, progress_lines(walk))
         if walk.settings.use_profiler:
             draw_profiler(canvas, walk.graphs, walk.settings)
         if interface.is_open and (menu := interface.menu.rect).y < _READOUT_HEIGHT:
@@ -74,6 +91,6 @@ class Display:
         draw_interface(canvas, interface)
 
     @property
-    def _is_third_person(self) -> bool:
+    def _is_seen_from_outside(self) -> bool:
         walk = self._walk
         return not walk.camera.chase and (walk.orbit is not None or walk.settings.camera_mode == "none")

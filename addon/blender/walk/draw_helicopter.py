@@ -5,7 +5,6 @@ from math import radians, tau
 
 import gpu
 import numpy as np
-from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
 from ... import figures
@@ -17,10 +16,10 @@ from ...walk import helicopter_model
 from ...walk.helicopter_model import Model
 from ...walk.modes import HelicopterUI
 from ...walk.walk import Walk
+from ..gpu.model import draw_lit
 from ..gpu.space import draw_lines, in_metres, saved_matrices
 
 _TURNS_A_SECOND = 2.3  # Slower than a real one, which would strobe.
-_SUN = (0.36, -0.48, 0.8)
 _GOOD, _BAD = (0.3, 1.0, 0.4), (1.0, 0.3, 0.25)
 
 
@@ -44,21 +43,13 @@ def _draw_model(position: Vec3, craft: Craft, size: float, turns: float) -> None
     hanging = hub @ Matrix.Translation((0, 0, -HUB_HEIGHT))
     tail = Matrix.Translation(helicopter_model.TAIL_HUB) @ Matrix.Rotation(tau / 4, 4, "Y") @ Matrix.Scale(0.13, 4)
     spin = Matrix.Rotation(turns % 1 * tau, 4, "Z")
-    gpu.state.depth_mask_set(True)
     with saved_matrices():
         gpu.matrix.translate(add_scaled(position, UP, HUB_HEIGHT * size))
         _draw_lit(helicopter_model.body(), hanging)
         _draw_lit(helicopter_model.rotor(), hub @ spin)
         _draw_lit(helicopter_model.rotor(), hanging @ tail @ spin @ spin)
-    gpu.state.depth_mask_set(False)
 
 
 def _draw_lit(model: Model, matrix: Matrix) -> None:
     placing = np.array(matrix)
-    triangles = model[0] @ placing[:3, :3].T + placing[:3, 3]
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    light = 0.5 + 0.5 * np.abs(normals @ _SUN) / np.maximum(np.linalg.norm(normals, axis=1), 1e-12)
-    colours = np.column_stack([model[1] * light[:, None], np.ones(len(light))]).repeat(3, axis=0)
-    shader = gpu.shader.from_builtin("FLAT_COLOR")
-    content = {"pos": triangles.reshape(-1, 3).astype(np.float32), "color": colours.astype(np.float32)}
-    batch_for_shader(shader, "TRIS", content).draw(shader)
+    draw_lit(model[0] @ placing[:3, :3].T + placing[:3, 3], model[1])

@@ -1,7 +1,7 @@
 """Draws the in-walk menu and the pointer."""
 
 from ...menu.menu import Menu
-from ...menu.rows import LAYERS_ACROSS, Binding, Chooser, Layers, Rect, Row, Slider, Switch
+from ...menu.rows import LAYERS_ACROSS, Binding, Chooser, Heading, Layers, Rect, Row, Slider, Switch
 from ..gpu.canvas import BACKDROP, Canvas
 from ..gpu.space import Colour
 from .interface import Interface
@@ -14,6 +14,7 @@ _CHOSEN: Colour = (0.28, 0.45, 0.7, 0.45)
 _FILL: Colour = (0.28, 0.47, 0.78, 1.0)
 _TEXT: Colour = (1.0, 1.0, 1.0, 1.0)
 _FAINT: Colour = (0.62, 0.62, 0.64, 1.0)
+_WARNING: Colour = (1.0, 0.82, 0.3, 1.0)
 _SIZE, _HELP_SIZE = 13, 11
 _INSET = 8
 
@@ -50,11 +51,20 @@ def _draw_menu(canvas: Canvas, menu: Menu, hovered: object) -> None:
     x, y, width, height = menu.help
     canvas.rectangle(x, y, width, height, _SIDE)
     described = hovered if isinstance(hovered, Row) else menu.current
-    for index, line in enumerate(canvas.wrapped(described.spec.description, _HELP_SIZE, width - 2 * _INSET)[:3]):
-        canvas.text(x + _INSET, y + height - 17 - 14 * index, line, _HELP_SIZE, (0.82, 0.82, 0.84, 1.0))
+    lines = canvas.wrapped(described.spec.description, _HELP_SIZE, width - 2 * _INSET)[:3]
+    for index, line in enumerate([*lines, described.field.note()]):
+        ink = (0.82, 0.82, 0.84, 1.0) if index < len(lines) else _WARNING
+        canvas.text(x + _INSET, y + height - 17 - 14 * index, line, _HELP_SIZE, ink)
 
 
 def _draw_row(canvas: Canvas, row: Row, is_current: bool) -> None:
+    if isinstance(row, Heading):
+        x, y, width, _ = row.rect
+        canvas.text(x + _INSET, y + 7, row.spec.label.upper(), _HELP_SIZE, _FAINT)
+        canvas.rectangle(x + _INSET, y + 2, width - 2 * _INSET, 1, _WELL)
+        return
+    if row.field.note():
+        canvas.rectangle(*row.control._replace(x=row.rect.x + 1, width=3), _WARNING)
     control, has_effect = row.control, row.field.has_effect()
     ink, fill = (_TEXT, _FILL) if has_effect else (_FAINT, (0.33, 0.36, 0.42, 1.0))
     _write(canvas, row.rect._replace(width=control.x - row.rect.x + _INSET - 2), row.spec.label, ink)

@@ -9,6 +9,7 @@ from ...menu.menu import Menu
 from ...menu.rows import Field, Rect
 from ...settings import SettingSpec
 from ...settings.keys import KEY_LABELS, same_key
+from ...walk.advice import helpful_setting
 from ...walk.screen import Screen
 from ...walk.walk import Walk
 from ..stage import Stage
@@ -22,10 +23,6 @@ _POINTER_SPEED = 500.0  # Interface units a second, at a full push of the look s
 _WHEEL = {"WHEELUPMOUSE": 1, "WHEELDOWNMOUSE": -1}
 _TOUCHPAD_NOTCH = 20.0  # Interface units that count as a notch of the wheel, as in Blender's own lists.
 _PAGE_TURNS = {"PAGE_UP": -1, "left_shoulder": -1, "PAGE_DOWN": 1, "right_shoulder": 1}
-_SETTING_FOR_BLOCKAGE = {
-    "step_too_high": "max_step_height", "slope_too_steep": "max_ground_angle",
-    "ceiling_too_low": "standing_height", "gap_too_narrow": "capsule_radius",
-}  # fmt: skip
 _MOVE_OBJECTS = SettingSpec(
     "switch", False, QUICK, "Move Objects",
     "Drag an object along the ground by the grid, and scroll meanwhile to turn it. Shift makes the steps finer",
@@ -81,10 +78,8 @@ class Interface:
         self._ignores_stick = True
         self._arrange()
         blockage = self.walk.blockage
-        if blockage and blockage.kind == "step_too_high" and not self.walk.settings.use_auto_stepping:
-            self.menu.turn_to("Stepping", "use_auto_stepping")
-        elif blockage and blockage.kind in _SETTING_FOR_BLOCKAGE:
-            self.menu.turn_to(QUICK, _SETTING_FOR_BLOCKAGE[blockage.kind])
+        if setting := blockage and helpful_setting(blockage, self.walk.state, self.walk.settings):
+            self.menu.turn_to_setting(setting)
         else:
             self.module.select(self.menu.current)
 
@@ -142,6 +137,7 @@ class Interface:
         for button in sorted(pad.buttons - before.buttons):
             self.press(button)
         self._consumed &= pad.buttons
+        self.walk.is_paused = self.is_open
         if self.is_open:
             self.walk.push = self.walk.wind = (0.0, 0.0)  # The player has no way to steer against it.
             right, up = pad.stick(self.walk.settings.camera_stick, self.walk.settings.sticks_dead_zone)

@@ -28,6 +28,7 @@ from ..weather.walker import WalkerWeather, follow_walker, release_walker
 from .cameras import Cameras, external_camera, pitch_of
 from .deletions import DeletionWatch
 from .display import Display
+from .game_view import OpenedLocks
 from .interface import Interface
 from .start import choose_start
 from .viewport import Viewport
@@ -102,6 +103,8 @@ class Session:
         self.display = Display(self._viewport, self.interface, self._deletions)
         undo.callback(release_walker, scene)
         self._cameras = Cameras(scene, self._viewport, camera, undo)
+        self._locks = OpenedLocks(context.view_layer)
+        undo.callback(self._locks.restore)
         notes = [
             stage.level.first_warning,
             *sorted(set(clashes(settings).values())),
@@ -114,6 +117,7 @@ class Session:
         manager = context.window_manager
         undo.callback(redraw_viewports)
         undo.callback(lambda: self._viewport.restore(keep_view=self.walk.ending in ("keep", "select")))
+        undo.callback(self._viewport.set_game_view, False)
         self._timer = manager.event_timer_add(_TIMER_SECONDS, window=context.window)
         undo.callback(manager.event_timer_remove, self._timer)
         add_draw_handlers(((self.display.draw_in_scene, "POST_VIEW"), (self.display.draw_flat, "POST_PIXEL")), undo)
@@ -166,9 +170,12 @@ class Session:
         head = walk.mode_ui.head_position(walk.eye_position)
         weather = follow_walker(stage.scene, stage.level, *walk.viewpoint, head) or WalkerWeather((0.0, 0.0), [])
         walk.push, walk.weather_lines, walk.wind = weather.push, weather.lines, weather.wind
+        self._viewport.set_game_view(walk.settings.use_game_view)
+        self._locks.follow(walk)
         self._cameras.show(walk)
         self.display.update(self._timer.time_duration)
-        hints = menu_hints(walk.settings) if self.interface.is_open else key_hints(walk.settings, walk.state.mode)
+        playing = key_hints(walk.settings, walk.state.mode, len(walk.level.spawns))
+        hints = menu_hints(walk.settings) if self.interface.is_open else playing
         if hints != self._hints:
             self._hints = hints
             bpy.context.workspace.status_text_set(lambda header, _: _draw_hints(header.layout, hints))

@@ -10,10 +10,11 @@ from bpy.types import Scene
 from ...errors import InputError
 from ...menu.rows import Field
 from ...settings import Settings, SettingSpec, specs_of
-from ...settings.derived import JUMP_HEIGHT, STANDING_HEIGHT, capsule_height_for, jump_power_for
+from ...settings.derived import JUMP_HEIGHT, STANDING_HEIGHT, STEP_LIMIT, capsule_height_for, jump_power_for
 from ...settings.modes import START_MODES
 from ...walk.walk import Walk
 from ..accessors import properties_of
+from ..engine_limits import lost_settings
 from ..properties import read_values
 from ..scene_settings import has_effect, read_settings, require_editable, write_settings
 from .cameras import external_camera
@@ -21,7 +22,14 @@ from .journal import Edit, Journal
 from .weather_rows import weather_fields
 
 QUICK = "Quick"
-_FIRST_PAGES = ("Body", "Movement", "Stepping", "Camera")
+_PAGES = {  # Each page's groups. One that is not named here, such as another add-on's, goes with the abilities.
+    "Player": ("Body", "Movement", "Stepping"),
+    "Abilities": ("Abilities",),
+    "Camera": ("Camera", "Third Person", "View"),
+    "Weather": (),
+    "Controls": ("Input", "Gamepad", "Menu"),
+    "More": ("Objects", "Classic Walk", "Helicopter", "Layers", "Advanced", "Debug Camera", "Visualizer", "Profiler"),
+}
 _PANEL_ONLY = "Mode"  # It says how the next walk starts. The first page changes this one.
 _MODE = SettingSpec(
     "choice", "walk", QUICK, "Mode", "Walk, glide with no gravity, or fly", choices=START_MODES, name="mode"
@@ -32,26 +40,38 @@ class Tuning:
     def __init__(self, walk: Walk, scene: Scene, journal: Journal) -> None:
         self._walk, self._journal, self._scene = walk, journal, scene
 
-    def pages(self, move_objects: Field) -> dict[str, list[Field]]:
+    def pages(self, move_objects: Field) -> dict[str, list[Field | str]]:
         walk, specs = self._walk, specs_of(Settings)
-        declared = {name: self._declared(spec) for name, spec in specs.items()}
+        declared = {name: self._declared(spec) for name, spec in specs.items() if spec.group != _PANEL_ONLY}
         weather = [self._guarded(each) for each in weather_fields(self._scene, self._journal)]
-        quick = [
+        quick: list[Field | str] = [
+            self._derived(STANDING_HEIGHT, 6, "capsule_height", capsule_height_for),
+            declared["capsule_radius"],
+            self._field(STEP_LIMIT, lambda: walk.settings.step_limit, self._change_step_limit, "max_step_height"),
+            *(declared[name] for name in ("max_ground_angle", "walk_speed", "run_speed")),
+            self._derived(JUMP_HEIGHT, 2, "jump_power", jump_power_for),
+            "This walk",
+            declared["camera_mode"],
             Field(_MODE, lambda: walk.mode, walk.change_mode),
             *weather[:1],
             move_objects,
-            self._derived(STANDING_HEIGHT, 6, "capsule_height", capsule_height_for),
-            *(declared[name] for name in ("capsule_radius", "max_step_height", "max_ground_angle")),
-            *(declared[name] for name in ("walk_speed", "run_speed")),
-            self._derived(JUMP_HEIGHT, 2, "jump_power", jump_power_for),
         ]
-        pages: dict[str, list[Field]] = {QUICK: quick, **{title: [] for title in _FIRST_PAGES}, "Weather": weather}
-        for field in sorted(declared.values(), key=lambda field: field.spec.personal):
-            if field.spec.group != _PANEL_ONLY:
-                pages.setdefault(field.spec.group, []).append(field)
+        groups: dict[str, list[Field]] = {}
+        for field in declared.values():
+            groups.setdefault("Layers" if field.spec.kind == "mask" else field.spec.group, []).append(field)
+        pages, unknown = {QUICK: quick}, [name for name in groups if not any(name in each for each in _PAGES.values())]
+        for title, names in _PAGES.items():
+            pages[title] = []
+            for name in [*names, *unknown] if title == "Abilities" else names:
+                pages[title] += [name, *groups[name]]
+        pages["Weather"] += weather
         return {title: fields for title, fields in pages.items() if fields}
 
-    def change(self, name: str, value: Any) -> None:
+    def _change_step_limit(self, height: float) -> None:
+        rolled_over = min(height, self._walk.settings.min_step_height)
+        self.change("max_step_height", height, use_auto_stepping=True, min_step_height=rolled_over)
+
+    def change(self, name: str, value: Any, **others: Any) -> None:
         """Writes a setting where its panel shows it, and gives the walk whatever follows from that."""
         scene, spec, walk = self._scene, specs_of(Settings)[name], self._walk
         wanted = replace(walk.settings, **{name: value})
@@ -63,7 +83,7 @@ class Tuning:
         if name == "camera_mode":
             external_camera(scene, wanted)
         before = read_settings(scene)
-        values = {name: value, **_eye_following(walk.settings, wanted)}
+        values = {name: value, **others, **_eye_following(walk.settings, wanted)}
         stored = read_values(properties_of(scene), [specs_of(Settings)[key] for key in values])
         undo, redo = (partial(write_settings, scene, Settings(**each), only=values) for each in (stored, values))
         redo()
@@ -82,10 +102,18 @@ class Tuning:
             spec,
             lambda: round(getattr(walk.settings, spec.name), digits),
             lambda value: self.change(name, convert(value, walk.settings)),
+            name,
         )
 
-    def _field(self, spec: SettingSpec, read: Callable[[], Any], write: Callable[[Any], None]) -> Field:
-        return self._guarded(Field(spec, read, write, lambda: has_effect(self._scene, self._walk.settings, spec)))
+    def _field(
+        self, spec: SettingSpec, read: Callable[[], Any], write: Callable[[Any], None], stored_as: str = ""
+    ) -> Field:
+        scene, walk = self._scene, self._walk
+
+        def note() -> str:
+            return lost_settings(scene, walk.settings).get(stored_as or spec.name, "")
+
+        return self._guarded(Field(spec, read, write, lambda: has_effect(scene, walk.settings, spec), note))
 
     def _guarded(self, field: Field) -> Field:
         """Shows a refused value as a notice, so that the walk goes on."""

@@ -15,6 +15,7 @@ from ...walk.screen import Screen
 from ..accessors import viewport_of
 from ..gpu.canvas import Canvas
 from ..transforms import view_rotation
+from .game_view import GameView
 
 _SENSOR = 72.0  # Millimetres across the viewport's longer side: a 36 mm sensor, zoomed out by two.
 _VIEW = ("view_perspective", "view_location", "view_rotation", "view_distance")
@@ -33,6 +34,7 @@ class Viewport:
         self._locked_to = space.lock_object.name if space.lock_object else ""
         self._camera = space.camera.name if space.camera else ""
         self._is_changed = False
+        self._game_view = GameView()
 
     def area(self) -> Area | None:
         """None once no window shows this viewport."""
@@ -75,10 +77,12 @@ class Viewport:
             space.use_local_camera, space.camera, space.lock_camera = True, camera, False
             space.region_3d.view_perspective = "CAMERA"
 
+    def set_game_view(self, on: bool) -> None:
+        if space := self._find_space():
+            self._game_view.set(space, on)
+
     def restore(self, keep_view: bool) -> None:
-        """The area may show another editor by now, or be on a screen that no window shows."""
-        spaces = (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces)
-        space = next((each for each in spaces if isinstance(each, SpaceView3D) and self.is_space(each)), None)
+        space = self._find_space()
         if space is None or not self._is_changed:
             return
         self._is_changed = False
@@ -95,6 +99,11 @@ class Viewport:
         else:
             space.lock_object = bpy.data.objects.get(self._locked_to)
             _assign(view, self._view)
+
+    def _find_space(self) -> SpaceView3D | None:
+        """The area may show another editor by now, or be on a screen that no window shows."""
+        spaces = (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces)
+        return next((each for each in spaces if isinstance(each, SpaceView3D) and self.is_space(each)), None)
 
     def _take(self) -> SpaceView3D:
         space = cast(SpaceView3D, self.area().spaces.active)
