@@ -121,7 +121,8 @@ def _best_view(
     scores = [sum(fan) + fan[1] + 2 * min(fan) for fan in fans]
     best = scores.index(max(scores))
     # On a small floor the player looks down, far enough to see some of it.
-    pitch = min(0.0, 0.3 * settings.fov - degrees(atan2(eye_height, 0.7 * depths[best])))
+    is_small = degrees(atan2(eye_height, depths[best])) > 0.3 * settings.fov
+    pitch = 0.3 * settings.fov - degrees(atan2(eye_height, 0.7 * depths[best])) if is_small else 0.0
     return scores[best] * cell.weight, Viewpoint(cell.point, (first + best * 360 / _HEADINGS) % 360, pitch)
 
 

@@ -16,7 +16,7 @@ class ViewSettings:
         True, "Game View", "Hide the sidebar, the toolbar, the headers and the editor's overlays during a walk")
     show_stopwatch: bool = VIEW.switch(True, "Stopwatch", "Show the time and the distance since the first step")
     show_markers: bool = VIEW.switch(
-        True, "Markers", "In the game view, draw the goals, keys and volumes that have no solid mesh")
+        True, "Markers", "Draw the goals, keys and volumes that have no solid mesh")
 
     third_person_distance: float = THIRD_PERSON.number(
         3, "m", 0.1, 100, "Follow Distance", "How far behind the player the camera stays, unless a wall is nearer")

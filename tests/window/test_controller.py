@@ -138,6 +138,7 @@ def test_each_visualizer_and_profiler_item_draws_in_its_colour_and_not_when_off(
             moving.add_cuboid('Step', (4, 4, 0.25), (0, 3, 0.125))
             moving.add_cuboid('Beam', (4, 4, 0.2), (0, 3, 2.4))
         space().overlay.show_overlays = False
+        {OWN}.use_game_view = False
         {OWN}.use_visualizer = {OWN}.use_profiler = {OWN}.use_debug_camera = True
         for name, colour in {colours!r}.items(): setattr({OWN}, name + '_color', colour)
     """)

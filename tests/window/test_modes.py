@@ -9,7 +9,7 @@ OWN = "window().scene.footfall"
 PARKED_AT = "next(value for slot, value in walk().state.slots.items() if slot.name == 'parked').position"
 POSITION = "walk().state.position"
 ROW = "next(row for row in interface().menu.rows if row.spec.label == {!r})"
-MENU_BLUE, OUTLINE, PAINT = (71, 120, 199), (255, 166, 38), (215, 97, 18)
+MENU_BLUE, OUTLINE, PAINT = (71, 120, 199), (255, 217, 153), (215, 97, 18)
 
 
 def build(blender, *boxes):
@@ -102,9 +102,9 @@ def test_the_menu_scrolls_and_fits_at_a_large_interface_scale(blender):
     try:
         blender.settle()
         blender.start_walk()
-        for key in ("Tab", "Next", "Next"):
+        for key in ("Tab", "Next"):
             blender.key(key)
-        steer(blender, on_control("Run", 0.5))
+        steer(blender, on_control("Radius", 0.5))
         blender.xdo("click", 5)
         blender.wait_for("interface().menu.first == 2")
         blender.screenshot("menu-large")

@@ -45,7 +45,7 @@ def draw_dimension(
 
 def _point_at(canvas: Canvas, dimension: Dimension, scale: float, colour: Colour) -> None:
     """A step is at the feet and a lintel overhead, where a player who looks ahead sees neither."""
-    across, up, back = bpy.context.region_data.view_matrix @ (Vector(dimension.end) / scale)
+    across, up, back = (bpy.context.region_data.view_matrix @ (Vector(dimension.end) / scale))[:]
     if abs(across) < abs(up) and back < 0:
         x, (tip, way) = canvas.width / 2, (8.0, 1) if up < 0 else (canvas.top - 8, -1)
         canvas.triangles([(x, tip), (x - _TICK, tip + way * _TICK), (x + _TICK, tip + way * _TICK)], colour)

@@ -53,7 +53,7 @@ class Display:
         draw_helicopter(walk)
         if walk.camera.is_third_person:
             draw_body(walk)
-        if settings.use_game_view and settings.show_markers:
+        if settings.show_markers:
             draw_markers(walk)
         if walk.jump.result:
             draw_jump_path(walk.jump.result, walk.level.scale)

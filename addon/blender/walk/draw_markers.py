@@ -24,13 +24,16 @@ from ...vectors import UP, Vec3, add_scaled, subtract
 from ...walk.walk import Walk
 from ..gpu.model import draw_lit
 from ..gpu.space import draw_lines, fill_shader, in_metres, saved_matrices
+from ..markers.aimed import PadMarker, TeleportMarker
+from ..markers.goal import ExitMarker, GoalMarker
+from ..markers.keys import KeyMarker
+from ..markers.link import LinkMarker
+from ..markers.volumes import CheckpointMarker, KillMarker, LadderMarker, WaterMarker
 
 _VOLUMES: dict[type, Rgb] = {
-    Water: (0.1, 0.55, 1.0), KillVolumes: (1.0, 0.2, 0.1), Pads: (1.0, 0.6, 0.1), Teleports: (0.7, 0.35, 1.0),
-    Ladders: (0.9, 0.8, 0.4),
+    Water: WaterMarker.colour, KillVolumes: KillMarker.colour, Pads: PadMarker.colour,
+    Teleports: TeleportMarker.colour, Ladders: LadderMarker.colour,
 }  # fmt: skip
-_GOAL, _EXIT, _KEY, _LINK = (1.0, 0.8, 0.15), (0.2, 0.95, 0.4), (1.0, 0.45, 0.75), (0.4, 0.8, 1.0)
-_CHECKPOINT = (0.3, 0.95, 0.8)
 _RANGE = 60.0  # Metres.
 _RIM = ((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0))
 _GEM = 0.14 * np.array([(_RIM[side - 1], _RIM[side], (0, 0, tip)) for side in range(4) for tip in (-1.6, 1.6)])
@@ -41,7 +44,7 @@ def draw_markers(walk: Walk) -> None:
     gems = [(position, colour) for position, colour in _pickups(walk) if dist(position, feet) < _RANGE]
     with in_metres(walk.level.scale), saved_matrices():
         for way in (way for volume in walk.level.volumes if isinstance(volume, Links) for way in volume.ways):
-            draw_lines([*figures.ring(way.start, 0.4), way.start, way.end], _LINK, 2.0)
+            draw_lines([*figures.ring(way.start, 0.4), way.start, way.end], LinkMarker.colour, 2.0)
         gpu.matrix.translate(feet)
         if gems:
             triangles = np.concatenate([_GEM + np.subtract(add_scaled(at, UP, 0.25), feet) for at, _ in gems])
@@ -49,7 +52,11 @@ def draw_markers(walk: Walk) -> None:
         for volume in walk.level.volumes:
             bodies = [part for part in volume.parts if isinstance(part, Body) and _is_overlay(part.owner)]
             if isinstance(volume, Checkpoints):  # A tint would fill the view of everyone who passes.
-                draw_lines([subtract(end, feet) for body in bodies for end in figures.bounds(body)], _CHECKPOINT, 1.0)
+                draw_lines(
+                    [subtract(end, feet) for body in bodies for end in figures.bounds(body)],
+                    CheckpointMarker.colour,
+                    1.0,
+                )
             elif bodies and (colour := _VOLUMES.get(type(volume))):
                 corners: Any = (np.concatenate([body.triangles() for body in bodies]).reshape(-1, 3) - feet).astype(
                     np.float32
@@ -62,10 +69,10 @@ def _pickups(walk: Walk) -> Iterator[tuple[Vec3, Rgb]]:
     """Those that are still to be had."""
     for goal in walk.level.goals:
         if goal.name not in walk.progress.passed and not goal.owner and _is_overlay(goal.name):
-            yield goal.position, _EXIT if goal.is_exit else _GOAL
+            yield goal.position, ExitMarker.colour if goal.is_exit else GoalMarker.colour
     for key in (key for volume in walk.level.volumes if isinstance(volume, Keys) for key in volume.pickups):
         if key.key not in KEYS.get(walk.state) and not key.bodies and _is_overlay(key.name):
-            yield key.position, _KEY
+            yield key.position, KeyMarker.colour
 
 
 def _is_overlay(name: str) -> bool:

@@ -170,7 +170,7 @@ class Session:
         head = walk.mode_ui.head_position(walk.eye_position)
         weather = follow_walker(stage.scene, stage.level, *walk.viewpoint, head) or WalkerWeather((0.0, 0.0), [])
         walk.push, walk.weather_lines, walk.wind = weather.push, weather.lines, weather.wind
-        self._viewport.set_game_view(walk.settings.use_game_view)
+        self._viewport.set_game_view(walk.settings.use_game_view and walk.settings.camera_mode != "none")
         self._locks.follow(walk)
         self._cameras.show(walk)
         self.display.update(self._timer.time_duration)
