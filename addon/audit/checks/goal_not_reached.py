@@ -10,6 +10,7 @@ from ...vectors import UP, add_scaled, scaled, subtract
 from ..explore.exploration import Exploration
 from ..explore.rollout import Rollout
 from ..explore.search_node import SearchNode
+from ..field import nodes as n
 from ..input import Goal
 from ..jump_check import JumpCheck, check_jump
 from ..ledges import floor_under
@@ -28,7 +29,8 @@ def _detect(found: Exploration) -> Iterator[CandidateFinding]:
         nodes, progression = found.graph.nodes(), found.progression
         nodes = nodes[np.isin(found.graph.region[nodes], list(progression.regions_from(progression.start(lost[0]))))]
         places = found.field.positions(nodes)
-        nearest = nodes.item(np.linalg.norm(places - goal.position, axis=1).argmin())
+        is_a_lip = ~(found.field.is_solid(nodes) | found.field.has(nodes, n.WET))  # The player would slip off it.
+        nearest = nodes.item((np.linalg.norm(places - goal.position, axis=1) + is_a_lip * 2 * CELL).argmin())
         origin = found.journeys.with_keys(nearest, spawn=lost[0]) if lost[0] else found.routes.to(nearest)
         node, name, obstacle = _nearest_approach(found, origin or found.starts[lost[0]], goal)
         position = node.state.position
