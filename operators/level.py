@@ -7,22 +7,23 @@ from typing import TYPE_CHECKING
 
 from bpy.props import BoolVectorProperty, EnumProperty, StringProperty
 from bpy.types import ID, Collection, Context, Event, Object, Operator
-from mathutils import Vector
+from mathutils import Euler, Vector
 
+from ..addon.blender.accessors import viewport_of
 from ..addon.blender.gym_builder import build_gym
 from ..addon.blender.level.collision_marks import COLLISION, LAYERS
 from ..addon.blender.level.reader import last_level, read_level
 from ..addon.blender.markers.marker import Site
 from ..addon.blender.markers.spawn import add_spawn
-from ..addon.blender.mission_builder import build_mission
+from ..addon.blender.mission_builder import build_mission, free_place
 from ..addon.blender.properties import LAYER_COUNT, mask_of
 from ..addon.blender.scene_settings import read_settings
 from ..addon.blender.selection import select_only
-from ..addon.blender.units import to_metres
+from ..addon.blender.units import metres_per_unit, to_metres
 from ..addon.blender.walk.session import last_walk
 from ..addon.blender.walk.start import choose_start, has_floor
 from ..addon.errors import InputError
-from ..addon.gym import plan_gym
+from ..addon.gym import mission, plan_gym
 from . import ids
 from .adding import Adding
 from .reporting import Reporting, Result
@@ -43,10 +44,18 @@ class FOOTFALL_OT_gym_add(Adding, Operator):
 class FOOTFALL_OT_mission_add(Adding, Operator):
     bl_idname = ids.MISSION_ADD
     bl_label = "Footfall Sample Mission"
-    bl_description = "Add a small level that uses every marker, with two faults for the audit to find, at the 3D cursor"
+    bl_description = "Add a small level that uses every marker, with two faults for the audit to find"
 
     def run(self, context: Context) -> None:
-        build_mission(context.scene, context.scene.cursor.location.copy())
+        scene = context.scene
+        place = free_place(scene, read_level(scene, context.view_layer).world, scene.cursor.location)
+        build_mission(scene, place)
+        if context.area and context.area.type == "VIEW_3D":
+            unit, view = 1 / metres_per_unit(scene), viewport_of(context).region_3d
+            low, high = Vector(mission.LOW), Vector(mission.HIGH)
+            view.view_perspective, view.view_rotation = "PERSP", Euler((radians(35), 0, 0)).to_quaternion()
+            view.view_location = place + ((low + high) / 2 + Vector((4, 0, -1.5))) * unit  # Clear of the sidebar.
+            view.view_distance = 1.1 * (high - low).length * unit
 
 
 class FOOTFALL_OT_spawn_add(Adding, Operator):

@@ -9,6 +9,7 @@ from . import (
     preferences,
     scene_settings,
     scenery,
+    sign_overlay,
     weather,
 )
 from .level import cache
@@ -20,7 +21,7 @@ from .walk import jump_picker, session
 
 _PARTS = (
     preferences, scene_settings, added_settings, export_on_save, marks, cache, collision_overlay, guides,
-    marker_overlay, audit, weather, scenery, session, jump_picker,
+    sign_overlay, marker_overlay, audit, weather, scenery, session, jump_picker,
 )  # fmt: skip
 
 

@@ -18,6 +18,7 @@ from .units import metres_per_unit
 
 Rgb = tuple[float, float, float]
 
+CAPTION_COLOUR = "footfall_caption_colour"  # On the text of a sign that gets a caption from afar.
 _PASS: Rgb = (0.13, 0.55, 0.3)
 _FAIL: Rgb = (0.8, 0.16, 0.1)
 _VOLUMES: dict[str, tuple[Rgb, float]] = {"WATER": ((0.05, 0.45, 0.85), 0.7), "LADDER": ((0.75, 0.6, 0.25), 1.0)}
@@ -50,6 +51,7 @@ def build_gym(scene: Scene, gym: Gym, location: Vector) -> Collection:
         label = add_sign(labels, station.name, title.replace("\xa0", " "), size * unit)
         label.location = location + Vector((station.x, -gym.lane_width * 0.55, size * 0.8)) * unit
         label.rotation_euler.x = radians(20)
+        cast(TextCurve, label.data)[CAPTION_COLOUR] = (0.5, 1.0, 0.6) if station.passable else (1.0, 0.6, 0.55)
     add_spawn(Site(scene, collection, location + Vector(gym.spawn) * unit), "Gym Spawn")
     return collection
 
@@ -93,6 +95,7 @@ def add_sign(labels: Collection, name: str, body: str, size: float) -> Object:
     """Dark letters on a pale board that lies flat. Solid shading's outlines would eat pale letters from afar."""
     text = cast(TextCurve, bpy.data.curves.new(f"Label {name}", "FONT"))
     text.body, text.align_x, text.align_y, text.size, text.resolution_u = body, "CENTER", "CENTER", size, 3
+    text.offset = 0.008 * size  # Bolder, since thin strokes fall between the pixels.
     text.materials.append(flat_material("Footfall Ink", (0.01, 0.01, 0.012)))
     label, lines = bpy.data.objects.new(text.name, text), body.split("\n")
     x, y = size * (0.23 * max(map(len, lines)) + 0.3), size * (0.5 * len(lines) + 0.1)

@@ -3,16 +3,27 @@
 from math import radians
 
 import bpy
+import numpy as np
 from bpy.types import Collection, Object, Scene
 from mathutils import Vector
 
-from ..gym.mission import SIGNS, Piece, pieces
+from ..collision import World
+from ..gym.mission import HIGH, LOW, SIGNS, Piece, pieces
 from .accessors import properties_of
 from .gym_builder import add_collections, add_sign, flat_material, solid_object
 from .units import metres_per_unit
 
 _POINTERS = ("target", "link_end")
 _LETTERS = 0.6
+
+
+def free_place(scene: Scene, world: World, wanted: Vector) -> Vector:
+    """East of all that collides, if some of that is in the way. Even the default cube is a step onto a wall."""
+    scale = metres_per_unit(scene)
+    low, high = (np.multiply(wanted[:], scale) + corner for corner in (LOW, HIGH))
+    if not any((body.bounds[0] < high).all() and (low < body.bounds[1]).all() for body in world.bodies):
+        return wanted.copy()
+    return Vector(((world.high[0] - LOW[0] + 1) / scale, wanted.y, wanted.z))
 
 
 def build_mission(scene: Scene, location: Vector) -> Collection:

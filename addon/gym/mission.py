@@ -60,11 +60,12 @@ _PAD = Paint("Pad", (1.0, 0.55, 0.05))
 _PORTAL = Paint("Portal", (0.6, 0.25, 1.0), 0.6)
 
 SPAWN: Vec3 = (1.5, 3.5, 0.0)
+LOW, HIGH = (-1.0, -1.0, _BASE - 0.6), (31.0, 21.0, 7.0)  # Of its bounds.
 MAIN_PATH = ((4.5, 3.5), (4.5, 7.0), (4.5, 3.5), (26.0, 3.5), (26.0, 18.0))
 SIGNS = (
-    Sign("1  Take the\nred key", (2.1, 6.4)), Sign("2  Door", (6.4, 1.7)), Sign("3  Pad", (11.3, 5.2)),
+    Sign("1  Take the\nred key", (2.1, 6.4)), Sign("2  Door", (5.6, 1.6)), Sign("3  Pad", (11.3, 5.2)),
     Sign("4  Swim", (24.0, 5.0)), Sign("5  Exit", (23.5, 16.8)), Sign("Well", (3.5, 11.7)),
-    Sign("Cellar", (12.0, 10.7)), Sign("Lift", (16.8, 12.7)),
+    Sign("Cellar", (12.0, 10.7)), Sign("Lift", (17.0, 12.3)),
 )  # fmt: skip
 
 
@@ -73,7 +74,7 @@ def pieces() -> Iterator[Piece]:
     yield from _walls()
     yield from _main_path()
     yield from _garden()
-    yield _mesh("Bounds", None, box((-1, 31), (-1, 21), (_BASE - 0.6, 7)), collision="BOUNDS")
+    yield _mesh("Bounds", None, box(*zip(LOW, HIGH, strict=True)), collision="BOUNDS")
 
 
 def play_main_path(sim: Simulation) -> Iterator[Tick]:

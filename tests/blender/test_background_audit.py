@@ -11,6 +11,7 @@ import bpy
 import pytest
 
 import footfall
+from footfall.addon import api
 from footfall.addon.audit.task import Rival
 from footfall.addon.blender.audit.results import Audits, chosen_finding, last_audit, trouble_of
 from footfall.addon.blender.audit.runs import start_audit
@@ -19,12 +20,13 @@ from footfall.addon.blender.audit.workers import Workers, close_worker, why_not_
 from footfall.addon.blender.runtime import runtime
 from footfall.addon.formats.engines import profile_preset
 from support import audit_levels as levels
-from support.abilities import DoubleJump, registered
+from support.abilities import WALL_JUMP, DoubleJump, registered
 from support.audit_levels import build_scene, planted
 from support.audit_timers import large_yard, run_until, settle, tiled_yard
 from support.scenes import add_box, fingerprint
 
 ops = bpy.ops.footfall
+FAILS_AT_9 = "if state.grounded / (POWER.get(motor.settings) - 9):"
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -212,6 +214,25 @@ def test_a_registered_ability_is_audited_inside_blender(scene):
     with registered(DoubleJump()):
         settle()
         assert set(kinds()) == {"fall"} and "Double jump" in why_not_in_background()
+
+
+def test_a_plugin_is_audited_in_the_background_and_live_follows_its_settings(scene, tmp_path):
+    yard = levels.Yard()
+    yard.add("End", levels.sheet((-2, 3), (2, 3), high=yard.settings.jump_height + 0.7))
+    build_scene(yard)
+    (plugin := tmp_path / "wall_jump.py").write_text(WALL_JUMP.replace("if state.grounded:", FAILS_AT_9))
+    api.load_plugin(plugin)
+    try:
+        go_live()
+        assert set(kinds()) == {"fall"} and runtime[Workers].background.has_started and not why_not_in_background()
+        scene.footfall_added_wall_jump__power = 0
+        settle()
+        assert last().report.verdict == "pass"
+        scene.footfall_added_wall_jump__power = 9
+        settle()
+        assert "wall_jump.py, line 17: ZeroDivisionError" in trouble_of(scene)
+    finally:
+        api.unload_plugin(plugin)
 
 
 @pytest.mark.parametrize("fault", ["no program", "no start"])

@@ -1,5 +1,7 @@
 """Keyframed lifts, as the audit is told of them."""
 
+import re
+from itertools import groupby
 from math import pi
 
 import addon_utils
@@ -86,10 +88,14 @@ def test_marking_joins_the_landings_once_and_the_audit_rides_the_links(scene):
     add_box("Middle", (-2, 5, 3.8), (2, 7, 4))
     add_box("Top", (-2, 1, 7.8), (2, 3, 8))
     deck, goal = lift(), api.Goal("Roof", (0, 1.5, 8))
+    unmarked = api.audit(scene, spawn=(0, 0, 0), goals=[goal])
+    assert not unmarked.goals[0].route and re.search('"Deck" is animated.*Mark as Lift', " ".join(unmarked.warnings))
     assert mark(deck) == {"FINISHED"}
     ends = [(*link.start, *link.end) for link in level().volumes[0].parts]
     assert np.array(ends) == pytest.approx(np.array([(0, 2.5, 0, 0, 5.5, 4), (0, 5.5, 4, 0, 2.5, 8)]), abs=1e-4)
-    assert api.audit(scene, spawn=(0, 0, 0), goals=[goal]).goals[0].route
+    report = api.audit(scene, spawn=(0, 0, 0), goals=[goal])
+    states = [tick.state for tick in api.replay(scene, report.goals[0].route)]
+    assert not report.warnings and [mode for mode, _ in groupby(each.mode for each in states)].count("link") == 2
     with pytest.raises(RuntimeError, match="already"):
         mark(deck)
 

@@ -1,9 +1,10 @@
-"""The sample mission in a real window."""
+"""The sample mission, the gym and a plugin in a real window."""
 
 import numpy as np
 import pytest
 
 from footfall.addon.blender.markers import MARKERS
+from support.abilities import WALL_JUMP
 
 pytestmark = pytest.mark.window
 
@@ -12,6 +13,24 @@ OVERVIEW = """
     own = space().region_3d
     own.view_location, own.view_distance = (19, 9, 0), 43
     own.view_rotation = mathutils.Euler((0.6, 0, 0)).to_quaternion()
+"""
+FROM_ABOVE = """
+    own = space().region_3d
+    own.view_location, own.view_distance, own.view_rotation = (28, -1, 0), 55, (1, 0, 0, 0)
+"""
+ABILITIES_PANEL = """
+    with in_viewport():
+        bpy.context.window_manager.popover(bpy.types.FOOTFALL_PT_abilities.draw, ui_units_x=14)
+"""
+YARD = """
+    with in_viewport():
+        bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, 1.5), scale=(4, 4, 3))
+        mesh = bpy.context.object.data
+        corners = [each.co[:] for each in mesh.vertices]
+        faces = [each.vertices[:][::-1] for each in mesh.polygons if each.normal.z < 0.5]
+        mesh.clear_geometry()
+        mesh.from_pydata(corners, [], faces)
+        bpy.ops.footfall.marker_add(kind='SPAWN')
 """
 
 
@@ -57,6 +76,46 @@ def test_its_markers_are_drawn_and_it_is_played_to_its_exit_with_real_keys(blend
     blender.screenshot("mission-exit")
     assert blender.ask(FEET)[::2] == pytest.approx((26, 0), abs=0.45)
     blender.end_walk()
+
+
+def test_a_plugin_has_gym_captions_panel_rows_a_move_and_a_background_audit(blender):
+    (plugin := blender.folder / "wall_jump.py").write_text(WALL_JUMP)
+    blender.ask(f"module('addon.api').load_plugin({str(plugin)!r}); None")
+    try:
+        pictures = []
+        for power in (6, 12.34, 6):
+            blender.ask(f"bpy.context.scene.footfall_added_wall_jump__power = {power}")
+            blender.point_at(400, 650)
+            blender.ask(ABILITIES_PANEL)
+            pictures.append(blender.screenshot("plugin-rows")[60:700, 60:1000])
+            blender.key("Escape")
+        assert (pictures[0] == pictures[2]).all() and (pictures[0] != pictures[1]).any()
+
+        blender.ask("with in_viewport(): bpy.ops.footfall.gym_add()")
+        blender.ask(FROM_ABOVE)
+        below_the_signs = blender.screenshot("gym-from-above")[390:560, 60:1000]
+        for colour in ((128, 255, 153), (255, 153, 140)):
+            assert (np.abs(below_the_signs - colour).max(axis=2) < 45).sum() > 300
+
+        blender.ask("bpy.ops.wm.read_homefile(use_empty=True)")
+        blender.ask(YARD)
+        blender.start_walk()
+        with blender.holding("w"):
+            for _ in range(300):
+                blender.key("space")
+                if blender.ask("max(z for part in walk().trail for _, _, z in part)") > 2.2:
+                    break
+            else:
+                pytest.fail("never jumped off the wall")
+        blender.end_walk()
+        blender.ask("with in_viewport(): bpy.ops.footfall.audit('INVOKE_DEFAULT')")
+        audit = "module('addon.blender.audit.results').last_audit(bpy.context.scene)"
+        blender.wait_for(f"bool({audit} and {audit}.result.is_final)")
+        assert blender.ask(f"[each.kind for each in {audit}.report.findings]") == ["fall"]
+        workers = "module('addon.blender.runtime').runtime[module('addon.blender.audit.workers').Workers]"
+        assert blender.ask(f"{workers}.background.has_started and len({workers}.background.plugins)") == 1
+    finally:
+        blender.ask(f"module('addon.api').unload_plugin({str(plugin)!r})")
 
 
 def steer(blender, axis, wanted, more, less):
