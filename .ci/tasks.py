@@ -1,6 +1,6 @@
 """Development tasks. Each sets up what it needs under .venv/, from only Python and pip.
 
-python3 .ci/tasks.py demo | test | build | bench | docs | lint  [--blender 4.5|5.2] [arguments for the task]
+python3 .ci/tasks.py demo | test | build | bench | docs | pictures | lint  [--blender 4.5|5.2] [arguments for the task]
 """
 
 from __future__ import annotations
@@ -116,13 +116,13 @@ def lint() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__, allow_abbrev=False)
-    parser.add_argument("task", choices=("demo", "test", "build", "bench", "docs", "lint", "setup"))
+    parser.add_argument("task", choices=("demo", "test", "build", "bench", "docs", "pictures", "lint", "setup"))
     parser.add_argument("--blender", choices=sorted(PYTHONS), help="default: whichever this Python can run")
     options, rest = parser.parse_known_args()
     if options.task == "lint":
         lint()
         return
-    programs = with_bpy(options.blender)
+    programs, paths = with_bpy(options.blender), {**os.environ, "PYTHONPATH": str(ROOT / "tests")}
     if options.task == "demo":
         run(programs / "footfall", "demo", *rest)
     elif options.task == "test":
@@ -131,11 +131,12 @@ def main() -> None:
         run(programs / "python", ROOT / ".ci" / "build_zip.py", *rest)
     elif options.task == "docs":
         run(programs / "python", ROOT / ".ci" / "settings_page.py")
+    elif options.task == "pictures":
+        run(programs / "python", ROOT / ".ci" / "pictures.py", env=paths)
     elif options.task == "bench":
         name, *arguments = rest or ["tick"]
         if name == "tick":  # No other task needs the rival engines, which are large.
             run(programs / "python", "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}[bench]")
-        paths = {**os.environ, "PYTHONPATH": str(ROOT / "tests")}
         run(programs / "python", "-P", ROOT / "tests" / "bench" / f"{name}.py", *arguments, env=paths)
 
 

@@ -118,12 +118,29 @@ def test_wet_ground_mirrors_and_puddles_lie_only_on_the_flat(scene, tmp_path):
     assert render(scene, tmp_path)[20:].mean() > 0.005
     ground.data.materials[0] = material("Glow", "ShaderNodeEmission", (1, 1, 1, 1))
     scene.camera.location.z, scene.camera.rotation_euler.x = 20, 0
-    spreads = []
+    depths = []
     for tilt in (0, 20):
         ground.rotation_euler.x = radians(tilt)
         bpy.ops.footfall.weather_refresh()
-        spreads.append(render(scene, tmp_path, samples=32).std())
-    assert spreads[0] > 3 * spreads[1]
+        pixels = render(scene, tmp_path, samples=64).mean(axis=2)
+        depths.append((pixels < 0.32).mean())  # Wet ground keeps 45% of its light, and a puddle 25%.
+    assert depths[0] > 0.05 and depths[1] < 0.002
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_water_runs_down_a_wet_slope_in_glossy_streaks(scene, tmp_path, axis):
+    own = build_yard(scene)
+    only_layers(own)
+    bpy.data.objects.remove(bpy.data.objects["Roof"])
+    ground, camera = bpy.data.objects["Ground"], scene.camera
+    ground.data.materials[0] = material("Black", "ShaderNodeBsdfDiffuse", (0, 0, 0, 1))
+    ground.rotation_euler[axis] = radians(10)
+    camera.location, camera.rotation_euler = (0, 0, 5), (0, 0, 0)
+    camera.data.type, camera.data.ortho_scale, own.use_wet_surfaces = "ORTHO", 6, True
+    start(scene, "heavy_rain", 200)
+    pixels = render(scene, tmp_path, (24, 24), 512).mean(axis=2)
+    across, down = (np.diff(pixels, axis=each).std() for each in (1 - axis, axis))
+    assert across > 2 * down and across > 0.1 * pixels.mean()
 
 
 @pytest.mark.parametrize(

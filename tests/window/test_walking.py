@@ -146,7 +146,7 @@ def test_a_walk_starts_under_any_view_and_restores_it(gym, setup):
     before = gym.ask(everything)
     gym.start_walk()
     gym.wait_for(f"{STATE}.grounded and space().region_3d.view_distance == 0")
-    assert gym.ask("len(walk().level.world.bodies)") == 17
+    assert gym.ask("len(walk().level.world.bodies)") == 21
     gym.end_walk()
     assert gym.ask(everything) == before
 

@@ -138,7 +138,7 @@ def test_a_typhoon_follows_a_walk_and_pushes_the_player_and_the_route_keeps_it(b
     assert blender.ask("walk().route.steps[-1].command.push") == pytest.approx((18, 0))
     assert blender.ask("own.hours > 0 and any(line.startswith('Sight') and 'hearing' in line for line in lines())")
     assert blender.ask("current().walker.eye == walk().eye_position")
-    assert blender.ask("len(walk().level.world.bodies), sum(map(len, walk().level.skipped.values()))") == [17, 15]
+    assert blender.ask("len(walk().level.world.bodies), sum(map(len, walk().level.skipped.values()))") == [21, 38]
     blender.ask("own.push_player = False")
     blender.wait_for("walk().speed == 0")
     end = blender.ask("walk().state.position")

@@ -90,6 +90,8 @@ class Doors:
         found: dict[int | None, tuple[Vec3, float | None]] = {}
         for point in self._locks[lock].points_near((x, y, bed), profile.radius, height, _NEAR):
             heading = bearing(point[0] - x, point[1] - y) if hypot(point[0] - x, point[1] - y) > 0.05 else None
+            if heading is None and abs(point[2] - z) < _STRIDE:  # The underside of a thick lock, from within it.
+                continue
             if heading is None or all(
                 other is None or abs((heading - other + 180) % 360 - 180) > 80 for _, other in found.values()
             ):

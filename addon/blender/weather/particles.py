@@ -70,10 +70,10 @@ def _splashes(rig: Scene) -> Any:
     graph, flat = emitter.graph, (1.0, 1.0, 0.0)
     spot = emitter.wrapped(emitter.random(2) * 16, 16.0, emitter.viewer) * flat
     height, is_even = topmost(graph, rig, spot + emitter.viewer * UP)
-    points = emitter.without(emitter.points(spot + graph.vector(0.0, 0.0, height + 0.04), numbered=True), 1 - is_even)
-    across = emitter.forward.apply("CROSS_PRODUCT", UP) * 0.06
+    points = emitter.without(emitter.points(spot + graph.vector(0.0, 0.0, height + 0.06), numbered=True), 1 - is_even)
+    across = emitter.forward.apply("CROSS_PRODUCT", UP) * 0.09
     material = unlit_material("Splashes", _splash_shape, alpha="clock")
-    return emitter.finish(emitter.quads(points, across, (0.0, 0.0, 0.036), emitter.random(3).parts()[0]), material)
+    return emitter.finish(emitter.quads(points, across, (0.0, 0.0, 0.056), emitter.random(3).parts()[0]), material)
 
 
 def _splash_shape(graph: Graph, x: Wire, y: Wire) -> Wire:
@@ -82,10 +82,13 @@ def _splash_shape(graph: Graph, x: Wire, y: Wire) -> Wire:
     beat = graph.named("ShaderNodeObjectInfo")["Alpha"] * SPLASH_BEATS + chance
     age, turn = beat.apply("FRACT"), beat.apply("FLOOR").apply("MODULO", SPLASH_BEATS)
     is_hit = (chance * 37 + turn * turn * 0.618).apply("FRACT").apply("LESS_THAN", 0.35)
-    rise = (y + 1) * 0.5
-    jets = (graph.math("ARCTAN2", x, rise + 0.25) * 9).apply("COSINE").ramp(-0.3, 0.8)
-    reach = graph.vector(x, rise, 0.0).apply("LENGTH") / (age * 0.6 + 0.4)
-    return jets * reach.ramp(0.15, 0.6) * reach.ramp(1.0, 0.75) * (1 - age) * is_hit
+    rise, spread = (y + 0.65) * 0.62, age.apply("SQRT") * 0.7 + 0.2  # Rise is in the same unit as x.
+    seen = (graph.vector(x, rise * 4.2, 0.0).apply("LENGTH") - spread).apply("ABSOLUTE").ramp(0.3, 0.0) * 0.55
+    for seed in (11.3, 23.7, 41.9):  # Droplets, each thrown its own way, over a ring that spreads on the ground.
+        side, lift = ((chance * seed * each + turn * 0.37).apply("FRACT") for each in (7, 19))
+        at = graph.vector((side * 1.7 - 0.85) * age, (lift * 2.4 + 1.2) * age * (1 - age), 0.0)
+        seen = seen.apply("MAXIMUM", graph.vector(x, rise, 0.0).apply("DISTANCE", at).ramp(0.1, 0.02))
+    return seen * age.ramp(1.0, 0.3) * is_hit * 0.7
 
 
 def _tumbling(name: str, rig: Scene, box: tuple[float, ...], size: float, flutter: float, material: Any) -> Any:
@@ -175,11 +178,13 @@ def _dust(rig: Scene) -> Any:
 
 
 def _haze(rig: Scene) -> Any:
-    def bands(graph: Graph, grain: Wire) -> Wire:
-        wobble = graph.noise(grain, 0.9, 1.0) * 0.55
-        return ((grain.parts()[1] + wobble) * (tau * 1.5)).apply("SINE").ramp(-0.6, 1.0)
+    def shimmer(graph: Graph, grain: Wire) -> Wire:
+        """Fine, broken slivers of sky, which only distant air shows."""
+        metres = graph.named("ShaderNodeCameraData")["View Distance"] * rig["scale"]
+        slivers = graph.noise(grain * (0.7, 9.0, 0.0), 1.0, 2.0).ramp(0.4, 0.75)
+        return (slivers * 0.75 + 0.25) * metres.ramp(7.0, 18.0)
 
-    return _billboards("Haze", rig, 48.0, (9.0, 2.4), -1.2, _veil_material("Haze", rig, bands))
+    return _billboards("Haze", rig, 48.0, (9.0, 2.4), -1.2, _veil_material("Haze", rig, shimmer))
 
 
 def _curtain(rig: Scene) -> Any:

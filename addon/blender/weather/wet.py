@@ -155,13 +155,23 @@ def _wet_group(rig: Scene, scale: float) -> Any:
     shore = 0.76 - wetness * 0.26
     puddle = graph.noise(at, 0.45, 3.0).ramp(shore, shore + 0.05) * facing_up.ramp(0.99, 0.999) * reached
     puddle = puddle * wetness.ramp(0.1, 0.3)
-    rippled = (normal + _ripples(graph, at, phase) * (rain * puddle)).apply("NORMALIZE")
+    runoff = _runoff(graph, at, surface["True Normal"]) * reached * wetness.ramp(0.1, 0.6)
+    water = puddle.apply("MAXIMUM", runoff)
+    rippled = (normal + _ripples(graph, at, phase) * (rain * water)).apply("NORMALIZE")
     darker = graph.mix_shaders(wet * 0.55 + puddle * 0.2, graph.inputs["Shader"], None)
     gloss = graph.add(
-        "ShaderNodeBsdfAnisotropic", {"Color": (1, 1, 1, 1), "Roughness": 0.2 - puddle * 0.18, "Normal": rippled}
+        "ShaderNodeBsdfAnisotropic", {"Color": (1, 1, 1, 1), "Roughness": 0.2 - water * 0.18, "Normal": rippled}
     )
-    fresnel = _reflectance(rippled, surface) * graph.mix(wet * 0.3, 0.9, puddle)
+    fresnel = _reflectance(rippled, surface) * graph.mix(wet * 0.45, 0.9, water) + runoff * 0.07
     return graph.finish("shader", graph.mix_shaders(fresnel, darker, gloss))
+
+
+def _runoff(graph: Graph, at: Wire, normal: Wire) -> Wire:
+    """Streaks of water down a slope. One pattern runs along each axis, so that a curved road shows no seams."""
+    x, y, z = normal.parts()
+    along_x, along_y = (graph.noise(at * stretch, 1.0, 2.0) for stretch in ((0.22, 2.6, 0.0), (2.6, 0.22, 0.0)))
+    streaks = graph.mix(along_y, along_x, (x * x / (x * x + y * y + 1e-9)).ramp(0.3, 0.7))
+    return streaks.ramp(0.42, 0.66) * z.ramp(0.9995, 0.995) * z.ramp(0.5, 0.75)
 
 
 def _reflectance(normal: Wire, surface: dict[str, Wire]) -> Wire:
