@@ -132,7 +132,7 @@ def main() -> None:
     elif options.task == "docs":
         run(programs / "python", ROOT / ".ci" / "settings_page.py")
     elif options.task == "pictures":
-        run(programs / "python", ROOT / ".ci" / "pictures.py", env=paths)
+        run(programs / "python", ROOT / "tests" / "pictures.py", env=paths)
     elif options.task == "bench":
         name, *arguments = rest or ["tick"]
         if name == "tick":  # No other task needs the rival engines, which are large.

@@ -130,7 +130,7 @@ def walk_finding_and_fix(camera):
     """)
     camera.audit()
     camera.hold(2.4, "Fix: Cover with Ramp, and the audit passes")
-    walk(2.6, "Walk again")
+    walk(3.0, "Walk again")
     options = ("-loop", "0", "+dither", "-colors", "128", "-layers", "Optimize")
     subprocess.run(["convert", *camera.film, *options, IMAGES / "demo.gif"], check=True)
 
@@ -153,10 +153,10 @@ def mission(camera):
     blender.ask("space().show_region_ui = False")
     camera.look((15, 8.8, 0), 33, 0.55)
     camera.still("markers")
-    camera.look((17, 3, 0.5), 17, 1.05, -0.15)
+    camera.look((17, 4.5, 0.5), 15, 0.8, -0.1)
     blender.ask(f"{MANAGER}.footfall_show_markers = False")
     blender.ask("with in_viewport(): bpy.ops.footfall.jump_check('INVOKE_DEFAULT')")
-    for point in ((11.5, 1.8, 0), (23.5, 1.8, 0)):
+    for point in ((11.5, 5.7, 0), (22.8, 5.5, 0)):
         blender.click(*blender.ask(f"""
             from bpy_extras.view3d_utils import location_3d_to_region_2d as project
             project(region(), space().region_3d, {point}) + Vector((region().x, region().y))
