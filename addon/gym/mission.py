@@ -130,7 +130,8 @@ def _main_path() -> Iterator[Piece]:
     yield _mesh("Pad", _PAD, box((10.8, 12.2), (2.8, 4.2), (0, 0.1)), collision="PAD", target="Pad Target")
     yield _empty("Pad Target", (17.8, 3.5, 2.05))
     yield _mesh("Lava", _LAVA, box((12.5, 22), (0, 7), (-0.8, -0.4)), collision="KILL")
-    yield _mesh("Pool", _WATER, box((22, 30), (6, 15.5), (_PIT, -0.3)), collision="WATER")
+    # The water reaches into its basin, since faces in one plane would flicker.
+    yield _mesh("Pool", _WATER, box((21.95, 30.05), (5.95, 15.55), (_PIT - 0.05, -0.3)), collision="WATER")
     yield _mesh("Way Back", _PORTAL, box((28.6, 30), (0, 1.4), (0, 2.4)), collision="TELEPORT", target="Arrival")
     yield _empty("Arrival", (1.5, 1.2, 0.0))
     arch = [box((x, x + 0.3), (-0.15, 0.15), (-1, 1.3)) for x in (-1.1, 0.8)]
