@@ -70,10 +70,10 @@ def _splashes(rig: Scene) -> Any:
     graph, flat = emitter.graph, (1.0, 1.0, 0.0)
     spot = emitter.wrapped(emitter.random(2) * 16, 16.0, emitter.viewer) * flat
     height, is_even = topmost(graph, rig, spot + emitter.viewer * UP)
-    points = emitter.without(emitter.points(spot + graph.vector(0.0, 0.0, height + 0.06), numbered=True), 1 - is_even)
-    across = emitter.forward.apply("CROSS_PRODUCT", UP) * 0.09
+    points = emitter.without(emitter.points(spot + graph.vector(0.0, 0.0, height + 0.04), numbered=True), 1 - is_even)
+    across = emitter.forward.apply("CROSS_PRODUCT", UP) * 0.06
     material = unlit_material("Splashes", _splash_shape, alpha="clock")
-    return emitter.finish(emitter.quads(points, across, (0.0, 0.0, 0.056), emitter.random(3).parts()[0]), material)
+    return emitter.finish(emitter.quads(points, across, (0.0, 0.0, 0.036), emitter.random(3).parts()[0]), material)
 
 
 def _splash_shape(graph: Graph, x: Wire, y: Wire) -> Wire:
@@ -82,7 +82,7 @@ def _splash_shape(graph: Graph, x: Wire, y: Wire) -> Wire:
     beat = graph.named("ShaderNodeObjectInfo")["Alpha"] * SPLASH_BEATS + chance
     age, turn = beat.apply("FRACT"), beat.apply("FLOOR").apply("MODULO", SPLASH_BEATS)
     is_hit = (chance * 37 + turn * turn * 0.618).apply("FRACT").apply("LESS_THAN", 0.35)
-    rise, spread = (y + 0.65) * 0.62, age.apply("SQRT") * 0.7 + 0.2  # Rise is in the same unit as x.
+    rise, spread = (y + 0.65) * 0.6, age.apply("SQRT") * 0.7 + 0.2  # Rise is in the same unit as x.
     seen = (graph.vector(x, rise * 4.2, 0.0).apply("LENGTH") - spread).apply("ABSOLUTE").ramp(0.3, 0.0) * 0.55
     for seed in (11.3, 23.7, 41.9):  # Droplets, each thrown its own way, over a ring that spreads on the ground.
         side, lift = ((chance * seed * each + turn * 0.37).apply("FRACT") for each in (7, 19))
