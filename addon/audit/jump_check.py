@@ -5,7 +5,7 @@ The verdict comes from the level itself. The margin comes from playing the same 
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import product, takewhile
 from math import dist, hypot
 from typing import NamedTuple
 
@@ -14,17 +14,19 @@ import numpy as np
 from ..ballistics import flight_time
 from ..collision import Body, Mesh, World
 from ..motion.abilities.moveset import Leap, Moveset
-from ..motion.events import HitCeiling, Tick
+from ..motion.events import HitCeiling, Teleported, Tick
 from ..motion.simulation import Simulation
 from ..motion.spawning import spawn, teleport
 from ..motion.state import Command, PlayerState
 from ..motion.step import step
+from ..motion.volumes.kill import KillVolumes
 from ..vectors import Vec3, add_scaled, bearing, dot, subtract, view_direction
 from .ledges import floor_toward, floor_under
 
 _PRECISION = 0.01  # Metres, of the margin.
 _TAKE_OFFS = 6  # Tried along the run-up.
 _LONGEST_FLIGHT = 10.0  # Seconds.
+_KILL_NEAR = 0.06  # Metres: a little more than lies between the points of a floor.
 _WIDE = 200.0  # Metres: the bare ledge's size.
 
 
@@ -49,7 +51,11 @@ def check_jump(sim: Simulation, start: Vec3, target: Vec3, player: PlayerState |
     """Both points are on floors, anywhere before and behind the gap. `player` brings what they hold, such as keys."""
     motor = sim.motor
     start, target = (floor_under(motor, each, motor.standing_height) or each for each in (start, target))
-    before, behind = floor_toward(motor, start, target), floor_toward(motor, target, start, backward=True)
+    for end, point in (("start", start), ("target", target)):
+        if killer := _killer(sim, point)(point):
+            message = f"The {end} is in the kill volume {killer}"
+            return JumpCheck(0.0, target[2] - start[2], 0.0, False, [start, target], message)
+    before, behind = _safe_floor(sim, start, target), _safe_floor(sim, target, start, backward=True)
     if dist(before[-1], target) < _PRECISION + motor.ground.limit and dist(before[-1][:2], target[:2]) < _PRECISION:
         return JumpCheck(0.0, target[2] - start[2], 0.0, True, before, "No gap: the floor is unbroken")
     course = _Course(sim, start, target, before, behind, player)
@@ -64,6 +70,18 @@ def check_jump(sim: Simulation, start: Vec3, target: Vec3, player: PlayerState |
     )
 
 
+def _killer(sim: Simulation, near: Vec3) -> Callable[[Vec3], str]:
+    """Names the kill volume over a point of the floor."""
+    kills = next((each for each in sim.volumes if isinstance(each, KillVolumes)), KillVolumes(()))
+    return partial(kills.over, sim.motor, spawn(sim.motor, near))
+
+
+def _safe_floor(sim: Simulation, start: Vec3, end: Vec3, backward: bool = False) -> list[Vec3]:
+    """A kill volume that lies on the floor is a gap in it."""
+    killer, (first, *rest) = _killer(sim, start), floor_toward(sim.motor, start, end, backward)
+    return [first, *takewhile(lambda point: not killer(point), rest)]
+
+
 def _judge(course: "_Course", best: _Flight, gap: float, rise: float) -> tuple[float, str]:
     radius = course.sim.settings.capsule_radius
     widest = None if gap < radius and rise > 0 else course.widest_gap()
@@ -71,10 +89,12 @@ def _judge(course: "_Course", best: _Flight, gap: float, rise: float) -> tuple[f
     size = f"{abs(margin):.{1 if abs(margin) >= 0.095 else 2}f} m"
     if best.lands:
         return max(margin, 0.0), f"clears by {size}" if margin >= _PRECISION else "just clears"
-    obstacle = course.obstacle(best)
-    if margin < 0:
+    obstacle, respawn = course.obstacle(best), best.ticks[-1].respawn
+    if margin >= 0 and respawn and respawn.cause == "landing":
+        return 0.0, "within reach, but the fall is fatal"
+    if margin < 0 and not course.is_walled_off(best):
         return margin, f"{size} {'too high' if widest is None else 'short'}" + (
-            f", past {obstacle}" if obstacle else ""
+            f", past {obstacle}" if obstacle and (course.has_lip or not respawn) else ""
         )
     if obstacle:
         return 0.0, f"blocked by {obstacle}"
@@ -97,6 +117,7 @@ class _Course:
                 self.edge = min(before, key=lambda point: dist(point[:2], self.landing[:2]))
             else:
                 self.landing = min(behind, key=lambda point: dist(point[:2], self.edge[:2]))
+        self.has_lip = not _killer(sim, target)(add_scaled(self.landing, self.ahead, -_KILL_NEAR))
         reach = self.moveset.reach
         self._room = reach.speed**2 / (2 * max(sim.settings.ground_acceleration, 0.5)) + 1.0 + reach.distance()
         first = next(point for point in before if self.along(point) >= -self._room)
@@ -149,8 +170,16 @@ class _Course:
     def obstacle(self, flight: _Flight) -> str:
         """What a flight met before the landing."""
         *_, before, last = flight.ticks
-        killer = last.respawn.by if last.respawn and before.state.position[2] > self.landing[2] else ""
+        killer = ""
+        if last.respawn and last.respawn.cause != "landing" and before.state.position[2] > self.landing[2]:
+            killer = last.respawn.by or "the bounds"
         return next(filter(None, map(self._obstruction, flight.ticks)), killer)
+
+    def is_walled_off(self, flight: _Flight) -> bool:
+        """Whether a flight never got past something before the landing, so that a narrower gap would not help."""
+        farthest = max(self.along(tick.state.position) for tick in flight.ticks if not tick.respawn)
+        hits = (tick.blocker for tick in flight.ticks if not tick.find(HitCeiling) and self._obstruction(tick))
+        return any(hit and farthest < self.along(hit.point) < self.along(self.landing) for hit in hits)
 
     def _obstruction(self, tick: Tick) -> str:
         position, settings = tick.state.position, self.sim.settings
@@ -207,7 +236,7 @@ class _Course:
             along = self.along(last.state.position)
             is_stuck = last.blocker and (along - self.along(before.state.position)) * sign < 1e-3
             has_left = not last.state.footing and (along > 0 or last.state.position[2] < level - 0.5)
-            if last.respawn or is_stuck or has_left or is_done(along):
+            if last.respawn or last.find(Teleported) or is_stuck or has_left or is_done(along):
                 break
             if last.state.footing:
                 ticks.append(last)
@@ -243,14 +272,18 @@ class _Course:
         footing, motor = last.state.footing, self.sim.motor
         if footing is None or last.respawn:
             return False
-        end = floor_toward(motor, self.target, footing.contact.point, backward=True)[-1]
+        end = _safe_floor(self.sim, self.target, footing.contact.point, backward=True)[-1]
         return dist(end, footing.contact.point) < motor.capsule.radius / 2
 
     def _lands_on_bare_ledge(self, first: Tick, leap: Leap, level: float, distance: float) -> bool:
         lip = add_scaled((self.edge[0], self.edge[1], level), self.ahead, distance)
         sim = Simulation(_ledge(lip, self.ahead), self.sim.settings, (), self.sim.abilities)
-        last = self._fly(sim, Tick(first.state._replace(footing=None)), leap, level)[-1]
-        return last.state.footing is not None and not last.respawn
+        ticks = self._fly(sim, Tick(first.state._replace(footing=None)), leap, level)
+        if not self.has_lip:  # Behind a kill volume, the feet must come down on the floor itself.
+            touches = (tick for tick in ticks if tick.state.footing or tick.blocker)
+            if any(self.along(tick.state.position) < distance for tick in touches):
+                return False
+        return ticks[-1].state.footing is not None and not ticks[-1].respawn
 
 
 def _hangs(state: PlayerState, ahead: Vec3) -> bool:

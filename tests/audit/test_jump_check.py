@@ -7,6 +7,8 @@ from footfall.addon.audit.ledges import ledge_at
 from footfall.addon.ballistics import flight_time
 from footfall.addon.motion.abilities import ABILITIES
 from footfall.addon.motion.simulation import Simulation
+from footfall.addon.motion.volumes.kill import KillVolumes
+from footfall.addon.motion.volumes.teleports import Teleports
 from footfall.addon.settings import Settings
 from footfall.addon.settings.profiles import PROFILES
 from support.abilities import DoubleJump
@@ -14,9 +16,9 @@ from support.shapes import block, hill, slab, staircase
 from support.walking import on_layers, world_of
 
 
-def check(gap, rise, *more, depth=20.0, run_up=20.0, settings=None, abilities=ABILITIES):
+def check(gap, rise, *more, depth=20.0, run_up=20.0, settings=None, abilities=ABILITIES, volumes=()):
     parts = block((-5, -run_up, -9), (5, 0, 0)), block((-5, gap, -9), (5, gap + depth, rise)), *more
-    sim = Simulation(world_of(*parts), settings or Settings(), (), abilities)
+    sim = Simulation(world_of(*parts), settings or Settings(), volumes, abilities)
     return check_jump(sim, (0, -0.4, 0), (0, gap + min(depth / 2, 2), rise))
 
 
@@ -64,7 +66,29 @@ def test_a_short_run_up_and_a_low_ceiling_shorten_the_leap():
 
 def test_a_wall_in_the_way_is_named():
     found = check(4.0, 0.0, on_layers(1, block((-5, 2, -9), (5, 2.2, 9)), "Screen"))
-    assert not found.clears and "Screen" in found.verdict
+    assert not found.clears and found.verdict == "blocked by Screen"
+
+
+def test_lava_that_lies_on_the_floor_is_a_gap():
+    def across(width, target=None):
+        lava = KillVolumes([on_layers(1, block((-5, 0, -1), (5, width, 0.1)), "Lava")])
+        return check_jump(Simulation(world_of(slab()), Settings(), [lava]), (0, -1, 0), (0, target or width + 1, 0))
+
+    near = across(3.0)
+    assert near.clears and 3.0 < near.gap < 3.7
+    assert across(3.0 + near.margin - 0.15).clears
+    assert across(3.0 + near.margin + 1.0).verdict in ("0.9 m short", "1.0 m short", "1.1 m short")
+    inside = across(3.0, target=2.0)
+    assert (inside.clears, inside.message) == (False, "The target is in the kill volume Lava")
+
+
+def test_the_run_up_stays_out_of_a_teleport_volume():
+    portal = Teleports({on_layers(1, block((-1, -5, 0), (1, -3, 2))): (35, 5, 0)})
+    assert check(3.0, 0.0, block((30, 0, -1), (40, 10, 0)), volumes=[portal]).clears
+
+
+def test_a_fatal_landing_is_not_called_an_obstacle():
+    assert check(3.0, -8.0, settings=Settings(max_fall_height=4)).verdict == "within reach, but the fall is fatal"
 
 
 def test_a_narrow_pillar_is_not_overshot():

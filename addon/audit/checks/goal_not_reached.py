@@ -71,7 +71,7 @@ def _nearest_approach(found: Exploration, origin: SearchNode, goal: Goal) -> tup
     share = min(1.0, 4 * CELL / max(hypot(dx, dy), 1e-9))
     rollout.walk_to(x + dx * share, y + dy * share, 0.5)
     respawn = rollout.last.respawn
-    if rollout.left_the_ground and (jump := _failed_jump(found, origin, goal)):
+    if (rollout.left_the_ground or respawn) and (jump := _failed_jump(found, origin, goal)):
         return origin, "", jump.message
     if respawn and respawn.by:
         return origin, respawn.by, f"The kill volume {respawn.by} is in the way"

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from math import inf
 
 from ...collision import Body
+from ...collision.capsule import SKIN
+from ...vectors import UP, Vec3, add_scaled
 from ..events import Event, Respawned
 from ..motor.motor import Motor
 from ..spawning import respawn
@@ -26,3 +28,8 @@ class KillVolumes(Volume):
 
     def touches(self, motor: Motor, state: PlayerState) -> bool:
         return bool(self._triggers.holding(state, motor.settings))
+
+    def over(self, motor: Motor, state: PlayerState, floor: Vec3) -> str:
+        """The name of one that would touch this player on a point of the floor, or nothing."""
+        standing = state.without_transient_slots()._replace(position=add_scaled(floor, UP, SKIN))
+        return next((body.label for body in self._triggers.holding(standing, motor.settings)), "")
