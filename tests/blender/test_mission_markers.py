@@ -132,6 +132,7 @@ def open_up(each):
     [
         ("LOCK", lambda each: None, 'no object is the key "red"'),
         ("LOCK", lambda each: setattr(each, "footfall_lock", ","), "names no key"),
+        ("LOCK", lambda each: setattr(each, "footfall_collision", "KILL"), "no mesh that collides"),
         ("KEY", lambda each: setattr(each, "footfall_key", ","), "has no name"),
         ("KEY", lambda each: setattr(each, "location", (nan, 0, 0)), "broken"),
         ("EXIT", lambda each: setattr(each, "footfall_needs", "Gold"), '"gold"'),
@@ -145,6 +146,7 @@ def open_up(each):
         ("WATER", lambda each: setattr(each, "scale", (1, 1, 0)), "flat"),
         ("BOUNDS", open_up, "open"),
         ("CHECKPOINT", lambda each: setattr(each, "location", (99, 0, 0)), "no floor"),
+        ("CHECKPOINT", lambda each: add("KILL"), 'inside the kill volume "Kill Volume"'),
     ],
 )
 def test_a_bad_marker_gets_one_warning_with_its_name(ground, kind, spoil, words):

@@ -85,7 +85,11 @@ class LockMarker(Marker):
         return [end for name in names for end in dashed_arrow(min(keys[name], key=partial(dist, centre)), centre)]
 
     def read(self, level: Level, found: Found) -> None:
-        locks = [Lock(each.name, LOCK.names(each.source), tuple(found.own_bodies(each))) for each in found.objects]
+        is_solid = set(level.world.bodies).__contains__  # No key switches a volume off.
+        locks = [
+            Lock(each.name, LOCK.names(each.source), tuple(filter(is_solid, found.own_bodies(each))))
+            for each in found.objects
+        ]
         there = key_names(level)
         for lock in locks:
             if not lock.bodies:

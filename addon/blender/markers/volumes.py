@@ -6,13 +6,13 @@ from bpy.types import Object
 from mathutils import Vector
 
 from ...collision import Body
-from ...collision.interior import is_closed
+from ...collision.interior import Interior, is_closed
 from ...motion.volumes.bounds import Bounds
 from ...motion.volumes.checkpoints import Checkpoints, respawn_point
 from ...motion.volumes.kill import KillVolumes
 from ...motion.volumes.ladders import Ladder, Ladders
 from ...motion.volumes.water import Water
-from ...vectors import view_direction
+from ...vectors import Vec3, view_direction
 from ..level.level import Level
 from ..marks import Item
 from ..units import metres_per_unit, to_metres
@@ -20,6 +20,7 @@ from .marker import Found, Marker, Site, standing
 
 _WALL_REACH = 1.1
 _HEADROOM = 5.0
+_SOLE, _KNEE = 0.01, 0.5  # Metres above the floor.
 
 
 class KillMarker(Marker):
@@ -87,7 +88,15 @@ class CheckpointMarker(Marker):
         homes = {body: respawn_point(level.world, body) for body in found.bodies}
         for body in (body for body, home in homes.items() if home is None):
             level.warnings.append(f'The checkpoint "{body.label}" has no floor under its middle, so it does nothing')
-        level.volumes.append(Checkpoints({body: home for body, home in homes.items() if home}))
+        working = {body: home for body, home in homes.items() if home}
+        kills = (body for each in level.volumes if isinstance(each, KillVolumes) for body in each.bodies)
+        for kill in kills:
+            level.warnings.extend(
+                f'The checkpoint "{body.label}" respawns the player inside the kill volume "{kill.label}", without end'
+                for body, home in working.items()
+                if _stands_in(kill, home)
+            )
+        level.volumes.append(Checkpoints(working))
 
 
 class BoundsMarker(Marker):
@@ -109,6 +118,13 @@ class BoundsMarker(Marker):
     def read(self, level: Level, found: Found) -> None:
         if bodies := _closed(level, found, "bounds"):
             level.volumes.append(Bounds(bodies))
+
+
+def _stands_in(volume: Body, feet: Vec3) -> bool:
+    (x, y, z), (low, high) = feet, volume.bounds
+    if not (low[0] <= x <= high[0] and low[1] <= y <= high[1]):
+        return False
+    return any(bottom < z + _KNEE and top > z + _SOLE for bottom, top in Interior([volume]).spans(x, y))
 
 
 def _closed(level: Level, found: Found, what: str) -> list[Body]:
