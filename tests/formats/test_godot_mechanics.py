@@ -70,6 +70,13 @@ CASES = {
     "too late for it": Case(gap(3), [go(95), go(90, jump=True)], (5.7, -3), {"coyote_time": 0.1}),
     "jump buffer": Case(flat(), [wait(68, jump=True), wait(42, jump=True)], (0, 1.83), {"jump_buffer_time": 0.2}),
     "mantle": Case(loft(TURN, 2.6), [go(130), go(200, jump=True)], (FAR, 2.6), {"mantle_height": 1}),
+    "mantle into a low opening": Case(
+        loft(TURN, 2.5).solid("Lintel", across((7, 12), (3.9, 6))), [go(130), go(340, jump=True)], (FAR, 2.5),
+        {"mantle_height": 1},
+    ),
+    "dash into water": Case(
+        flat().volume("Water", across((2, 12), (0, 3))), [go(5), go(90, dash=True)], (6.85, 1.45), {"dash_distance": 3}
+    ),
     "dash": Case(
         gap(4), [go(55), go(12, dash=True), go(20, dash=True), wait(30)], (8.6, 0), {"dash_distance": 5}
     ),
