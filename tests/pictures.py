@@ -135,6 +135,15 @@ def walk_finding_and_fix(camera):
     subprocess.run(["convert", *camera.film, *options, IMAGES / "demo.gif"], check=True)
 
 
+def live(camera):
+    """In the house that the film has mended."""
+    camera.blender.ask(f"{MANAGER}.footfall_audit_live = True; bpy.data.objects.remove(bpy.data.objects['Trapdoor'])")
+    camera.blender.wait_for(f"{AUDIT}.running is None and len({AUDIT}.last.report.findings)")
+    camera.look((6, 4.2, 0), 21, 0.6, -0.2)
+    camera.still("live-audit")
+    camera.blender.ask(f"{MANAGER}.footfall_audit_live = False")
+
+
 def times(camera):
     open_house(camera, 12, (("Red", SPAWN), ("Blue", (6.5, 5.5, 0))))
     camera.look((6.6, 4.6, 0), 23, 0.5)
@@ -163,6 +172,12 @@ def mission(camera):
         """))  # fmt: skip
     camera.still("jump-check")
     blender.key("Escape")
+    blender.ask("bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / 'mission.blend'))")
+    camera.audit()
+    blender.ask("bpy.ops.footfall.audit_export(filepath=str(FOLDER / 'mission.html'))")
+    browser = ["chromium", "--headless", "--no-sandbox", "--window-size=1280,760"]
+    page = (blender.folder / "mission.html").as_uri()
+    subprocess.run([*browser, f"--screenshot={IMAGES / 'audit-page.png'}", page], check=True, capture_output=True)
 
 
 def gym(camera):
@@ -198,7 +213,7 @@ def main():
             blender.ask("space().shading.show_cavity, space().shading.cavity_type = True, 'SCREEN'")
             blender.open_sidebar()
             camera = Camera(blender)
-            for scene in (walk_finding_and_fix, times, mission, gym):
+            for scene in (walk_finding_and_fix, live, times, mission, gym):
                 scene(camera)
         finally:
             blender.stop()
