@@ -36,7 +36,7 @@ def _caption(finding: Finding, has_own_object: bool) -> str:
         return f"{title.split()[0]} {figure}"
     if finding.kind == "fall":
         span = span_of(finding.extent)
-        title = f"{'Jump' if min(finding.jumps) else 'Fall'} off" + f" {span:.0f} m edge" * (span >= 2.5)
+        title = f"{'Jump' if min(finding.jumps) else 'Fall'} " + (f"off {span:.0f} m edge" if span >= 2.5 else "out")
     elif len(finding.extent) > 1:
         title += f" {max(area_of(finding.extent), 1):,.0f} m²"
     return f"{title}, {finding.object}" if has_own_object else title

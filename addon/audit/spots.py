@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..vectors import Vec3
+from .access import easiest_kinds
 from .explore.exploration import Exploration
 from .explore.search import BESIDE, one_in_each_cell
 from .field import nodes as n
@@ -130,7 +131,7 @@ def _access(found: Exploration, nodes: Array) -> Array:
     else:  # Elsewhere a way back may yet be found.
         shut = [region for group in found.escapes.exhausted for region in group]
         is_one_way = np.isin(graph.region[nodes], [*shut, *(graph.region[each.landing] for each in found.backdrops)])
-    return np.where(is_one_way, _ONE_WAY, graph.kind[nodes]).astype(np.uint8)
+    return np.where(is_one_way, _ONE_WAY, easiest_kinds(graph)[nodes]).astype(np.uint8)
 
 
 def _open_ground(found: Exploration, nodes: Array, most: int) -> tuple[Array, Array, Array]:

@@ -41,9 +41,9 @@ def spots_along_x(xs, access=0, seconds=None):
 def test_rows_of_a_one_mesh_level_differ_and_do_not_repeat_its_name(report):
     rows = captions(report.findings)
     assert len(set(rows)) == len(rows) and not any("House" in row for row in rows)
-    assert {"Fall off", "Vault: not reached", "Stairs 0.36 m"} <= set(rows)
+    assert {"Fall out", "Vault: not reached", "Stairs 0.36 m"} <= set(rows)
     fall = of_kind(report, "fall")
-    assert captions([fall, replace(fall, object="Pier")])[1] == "Fall off, Pier"
+    assert captions([fall, replace(fall, object="Pier")])[1] == "Fall out, Pier"
     assert [whereabouts(each, (1, 1, 0)) for each in ((1, 13, 0), (-2, -2, 3), (1, 1, -4))] == [
         "12 m N",
         "4 m SW ↑",

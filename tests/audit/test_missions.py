@@ -123,6 +123,12 @@ def test_a_lock_of_any_shape_opens_only_with_its_key(shape):
     assert not errors(LOCKS[shape]().key("red", 1, -1, 1).audit())
 
 
+def test_floor_behind_a_door_is_walked_though_a_crawl_leads_there_too():
+    hall = Hall().solid("Wall", block((0, 8, 1.2), (9, 8.3, 12))).lock("red", block((-9, 8, 0), (0, 8.3, 12)))
+    assert {spot.access for spot in hall.audit().reached if spot.position[1] > 9} == {"crouch"}
+    assert {spot.access for spot in hall.key("red", 1, -1, 1).audit().reached if spot.position[1] > 9} == {"walk"}
+
+
 def test_a_key_that_lies_on_its_own_trapdoor_drops_the_player_through():
     assert not errors(LOCKS["trapdoor"]().key("red", 0, 7, 1).audit())
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from footfall.addon.audit.cache import AuditCache
+from footfall.addon.audit.field.geometry import Geometry
 from footfall.addon.audit.input import Mover
 from footfall.addon.audit.run import Audit
 from footfall.addon.motion.volumes.links import Link, Links
@@ -53,6 +54,13 @@ def test_teleport_volumes_lead_there_and_back(turn):
     assert "one_way" in {spot.access for spot in passes(hall).reached}
     hall.teleport(block((-1, 7, 0), (1, 9, 2)), (-1.5, 3.5, 0), "Back")
     assert "one_way" not in {spot.access for spot in passes(hall).reached}
+
+
+def test_a_far_teleport_does_not_read_the_tiles_between_its_ends(monkeypatch):
+    tiles, patch = set(), Geometry.patch
+    monkeypatch.setattr(Geometry, "patch", lambda self, tile: tiles.add(tile) or patch(self, tile))
+    assert "fall" in errors(Hall().teleport(block((-2, 3, 0), (-1, 4, 2)), (900, 900, 0)).audit())
+    assert len(tiles) < 200
 
 
 def test_a_teleport_volume_under_a_hole_catches_the_fall():

@@ -24,6 +24,7 @@ from .search_node import SearchNode
 
 _Answer = tuple[tuple[float, ...], Sequence[Vec3]]  # A result, and the positions that it passed through.
 _SLIDE, _PLAY, _FIT, _STAND, _LOOK = range(5)
+_MOST_CELLS = 200**2  # A move that spans more, such as a far teleport, is cheaper to play again than to check.
 _REACH = 0.7  # How far beyond the capsule the controller's probes look.
 _HOVER = 0.01
 _SPARES = (0.002, 0.008, 0.04)
@@ -246,9 +247,9 @@ class Trials:
             (xs, ys, _), reach = zip(*positions, strict=True), self.bot.settings.capsule_radius + _REACH
             cell_of = self._geometry.cell_of
             box = (*cell_of(min(xs) - reach, min(ys) - reach), *cell_of(max(xs) + reach, max(ys) + reach))
-            self._cache.keep_trial(
-                key, trial := Trial(result, self.bot.ticks - ticks, box, self._geometry.box_digest(box))
-            )
+            trial = Trial(result, self.bot.ticks - ticks, box, 0)
+            if (box[2] - box[0]) * (box[3] - box[1]) <= _MOST_CELLS:
+                self._cache.keep_trial(key, trial._replace(digest=self._geometry.box_digest(box)))
             self.played += 1
         self.bot.ticks = ticks + (0 if key in self._paid else trial.ticks)
         self._paid.add(key)

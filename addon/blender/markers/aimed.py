@@ -1,6 +1,7 @@
 """Pads and teleport volumes, which each aim at another object."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import inf
 
 import bpy
 import numpy as np
@@ -11,7 +12,7 @@ from ...collision import Body
 from ...figures import Lines, ring
 from ...motion.volumes.pads import Pad, Pads
 from ...motion.volumes.teleports import Teleports
-from ...vectors import Vec3, add
+from ...vectors import DOWN, UP, Vec3, add
 from ..level.level import Level
 from ..marks import Item, Target
 from ..units import metres_per_unit
@@ -93,4 +94,8 @@ class TeleportMarker(_AimedMarker):
         return dashed_arrow(placed.centre, target.position) + ring(target.position, 0.4) if target else []
 
     def read(self, level: Level, found: Found) -> None:
-        level.volumes.append(Teleports(dict(self.aimed(level, found))))
+        targets = dict(self.aimed(level, found))
+        for body, target in targets.items():
+            if not level.world.ray(add(target, UP), DOWN, inf):
+                level.warnings.append(f'The teleport volume "{body.label}" has no floor under its target')
+        level.volumes.append(Teleports(targets))

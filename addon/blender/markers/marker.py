@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Object, Scene
+from bpy.types import Collection, Mesh, Object, Scene
 from mathutils import Vector
 
 from ...collision import Body, World
@@ -58,6 +58,8 @@ def standing(width: float, depth: float, height: float) -> tuple[Vec3, Vec3]:
 
 
 def has_faces(each: Object) -> bool:
+    if isinstance(each.data, Mesh) and not (each.data.polygons or each.modifiers or each.data.is_editmode):
+        return False
     return each.type in ("MESH", "CURVE", "SURFACE", "FONT", "META") or each.instance_type == "COLLECTION"
 
 
