@@ -4,7 +4,6 @@ python3 .ci/tasks.py pictures
 """
 
 import subprocess
-import tempfile
 from pathlib import Path
 
 import bpy
@@ -12,7 +11,6 @@ import numpy as np
 
 import footfall
 from support import window
-from support.building import build_zip
 from support.house import SPAWN, build_house
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
@@ -203,20 +201,14 @@ def gym(camera):
 def main():
     window.WIDTH, window.HEIGHT = 1440, 900
     footfall.register()
-    with tempfile.TemporaryDirectory() as name, window.virtual_screen() as display:
-        folder = Path(name)
-        blender = window.Blender(folder, {**window.install(build_zip(folder), folder), "DISPLAY": display})
-        try:
-            blender.start()
-            blender.ask(OWN_CLOCK)
-            blender.ask("bpy.context.preferences.system.viewport_aa = '8'")
-            blender.ask("space().shading.show_cavity, space().shading.cavity_type = True, 'SCREEN'")
-            blender.open_sidebar()
-            camera = Camera(blender)
-            for scene in (walk_finding_and_fix, live, times, mission, gym):
-                scene(camera)
-        finally:
-            blender.stop()
+    with window.started() as blender:
+        blender.ask(OWN_CLOCK)
+        blender.ask("bpy.context.preferences.system.viewport_aa = '8'")
+        blender.ask("space().shading.show_cavity, space().shading.cavity_type = True, 'SCREEN'")
+        blender.open_sidebar()
+        camera = Camera(blender)
+        for scene in (walk_finding_and_fix, live, times, mission, gym):
+            scene(camera)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ def easiest_kinds(graph: Graph) -> Array:
         return graph.kind
     field, kinds = graph.field, graph.kind.copy()
     steps = [
-        (*ends, MoveKind.JUMP if step.move.jumps else MoveKind.CROUCH * step.move.crouch)
+        (*ends, MoveKind.of(step.move))
         for step in graph.steps
         for ends in [(step.start, step.end), (step.end, step.start)][: 1 + step.both_ways]
     ]

@@ -7,7 +7,6 @@ python3 .ci/tasks.py bench live LEVELS_FOLDER [NAME ...]
 
 import json
 import sys
-import tempfile
 import time
 from pathlib import Path
 
@@ -18,7 +17,6 @@ from footfall.addon.blender.level_files import open_empty_file, open_level
 from support import window
 from support.audit_levels import ground
 from support.bench import leave, print_table
-from support.building import build_zip
 from support.scenes import add_mesh
 
 FIELD = {"name": "field", "spawn": (0, -100, 0), "scale": 1.0}
@@ -98,18 +96,12 @@ def measure(blender, level, path):
 def main(folder, *names):
     footfall.register()
     levels = [*json.loads((folder / "levels.json").read_text()), FIELD]
-    with tempfile.TemporaryDirectory() as scratch, window.virtual_screen() as display:
-        scratch = Path(scratch)
-        blender = window.Blender(scratch, {**window.install(build_zip(scratch), scratch), "DISPLAY": display})
-        try:
-            blender.start()
-            blender.ask(PROBES)
-            rows = []
-            for level in (each for each in levels if each["name"] in names or not names):
-                save(level, folder, path := scratch / f"{level['name']}.blend")
-                rows.append(measure(blender, level, path))
-        finally:
-            blender.stop()
+    with window.started() as blender:
+        blender.ask(PROBES)
+        rows = []
+        for level in (each for each in levels if each["name"] in names or not names):
+            save(level, folder, path := blender.folder / f"{level['name']}.blend")
+            rows.append(measure(blender, level, path))
     times = ("First result", "First finding", "Whole audit", "After an edit", "After its undo")
     print_table(("Level", *times, "Time left, said half way", "Longest hold", "On the clock"), rows)
 

@@ -5,12 +5,15 @@ import os
 import shutil
 import signal
 import subprocess
+import tempfile
 import textwrap
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+
+from support.building import build_zip
 
 WIDTH, HEIGHT = 1280, 800
 PROGRAMS = ("blender", "Xvfb", "xdotool", "import")
@@ -46,6 +49,19 @@ def install(archive, folder):
     command = ["blender", "--command", "extension", "install-file", "--repo", "user_default", "--enable", str(archive)]
     subprocess.run(command, env=environment, cwd=folder, check=True, capture_output=True, timeout=300)
     return environment
+
+
+@contextmanager
+def started():
+    """Yields a window with the extension installed, in a folder and on a screen of its own."""
+    with tempfile.TemporaryDirectory() as name, virtual_screen() as display:
+        folder = Path(name)
+        blender = Blender(folder, {**install(build_zip(folder), folder), "DISPLAY": display})
+        try:
+            blender.start()
+            yield blender
+        finally:
+            blender.stop()
 
 
 class Blender:

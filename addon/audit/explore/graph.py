@@ -30,6 +30,10 @@ class MoveKind(IntEnum):
     CROUCH = 1
     JUMP = 2
 
+    @classmethod
+    def of(cls, move: Move) -> "MoveKind":
+        return cls.JUMP if move.jumps else cls.CROUCH if move.crouch else cls.WALK
+
 
 class Fall(NamedTuple):
     launch: int
@@ -142,7 +146,7 @@ class Graph:
             self.reached[node], self.parent[node], self.entries[node] = True, start, move
             self.region[node] = self.region[start] if both_ways else self._regions
             self._regions += 1
-            kind = MoveKind.JUMP if move.jumps else MoveKind.CROUCH if move.crouch else MoveKind.WALK
+            kind = MoveKind.of(move)
             self.kind[node] = max(self.kind[start], kind, MoveKind.CROUCH * bool(self.field.flags[node] & n.LOW))
             self.jumps[node] = min(int(self.jumps[start]) + move.jumps, 255)
             self.cost[node] = self.cost[start] + np.linalg.norm(np.subtract(self.position(start), move.target))
