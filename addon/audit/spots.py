@@ -43,16 +43,16 @@ def reached_spots(found: Exploration) -> Spots:
         np.vstack([positions, margins]),
     )
     hang = field.level[places] - positions[:, 2]
-    is_lip = (hang > 0.02) & (np.abs(field.nodes["slope"][places]).max(axis=1) < 0.2) & ~field.has(places, n.FIRM)
+    is_lip = (hang > 0.02) & (np.abs(field.slope[places]).max(axis=1) < 0.2) & ~field.has(places, n.FIRM)
     is_lip |= is_margin | np.isin(places, at_a_brink) | (~graph.reached[places] & (hang > 0.002))
     order = np.lexsort((graph.kind[sources], is_lip, is_margin))
     middles = positions.copy()  # Heights are compared at each cell's middle, so that a slope counts once.
-    middles[:, 2] += (field.nodes["slope"][places] * (CELL / 2 - positions[:, :2] % CELL)).sum(axis=1)
+    middles[:, 2] += (field.slope[places] * (CELL / 2 - positions[:, :2] % CELL)).sum(axis=1)
     kept = order[one_in_each_cell(middles[order])]
     open_sources, open_positions, open_slopes = _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS)
     return Spots(
         np.concatenate([positions[kept], open_positions]),
-        np.concatenate([field.nodes["slope"][places[kept]], open_slopes]),
+        np.concatenate([field.slope[places[kept]], open_slopes]),
         _access(found, np.concatenate([sources[kept], open_sources])),
         np.concatenate([np.where(is_lip, field.level[places], np.nan)[kept], np.full(len(open_sources), np.nan)]),
         _seconds(found, np.concatenate([sources[kept], open_sources])),
@@ -67,7 +67,7 @@ def spots_so_far(found: Exploration) -> Spots:
     sources, positions, slopes = _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS // 50)
     return Spots(
         np.concatenate([field.positions(detailed), positions]),
-        np.concatenate([field.nodes["slope"][detailed], slopes]),
+        np.concatenate([field.slope[detailed], slopes]),
         graph.kind[np.concatenate([detailed, sources])],
         np.full(len(detailed) + len(sources), np.nan),
     )

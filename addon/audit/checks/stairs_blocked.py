@@ -53,12 +53,12 @@ def _risers(found: Exploration) -> list[tuple[int, int]]:
     nodes = nodes[~field.has(nodes, n.PLAIN) & field.has(nodes, n.FIRM)]
 
     def is_tread(each: Array, below: Array, least: float) -> Array:
-        rise, slope = field.level[each] - field.level[below], np.abs(field.nodes["slope"][each]).max(axis=1)
+        rise, slope = field.level[each] - field.level[below], np.abs(field.slope[each]).max(axis=1)
         return np.asarray(field.has(each, n.STANDABLE) & (slope < 0.33) & (rise > least) & (rise <= HIGHEST_RISE))
 
     starts, treads, ways = field.neighbours(nodes, _AXES)
     kept = is_tread(treads, starts, max(found.bot.motor.ground.limit, LOWEST_RISE))
-    kept &= (field.top[starts] > field.feet[treads] - 1) & (field.nodes["plane"][starts] > field.level[starts] - 0.02)
+    kept &= (field.top[starts] > field.feet[treads] - 1) & (field.plane[starts] > field.level[starts] - 0.02)
     starts, treads, ways = starts[kept], treads[kept], ways[kept]
     leads_on = np.zeros(len(starts), bool)
     for columns in range(1, ceil(DEEPEST_TREAD / field.profile.spacing) + 1):

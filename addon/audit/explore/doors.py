@@ -65,7 +65,7 @@ class Doors:
         field, graph, (low, high) = self._field, self._graph, _box(lock)
         middle, highest = (low + high) / 2, field.profile.standing + self._search.bot.reach.height
         nodes = field.around(middle[0], middle[1], (high - low)[:2].max() / 2 + field.profile.radius + _NEAR)
-        nodes = nodes[graph.reached[nodes] & (field.nodes["bed"][nodes] < high[2] + _NEAR)]
+        nodes = nodes[graph.reached[nodes] & (field.bed[nodes] < high[2] + _NEAR)]
         nodes = nodes[(field.feet[nodes] + highest > low[2]) & ~field.is_on_a_lock(nodes, keys)]
         nodes = nodes[np.argsort(np.linalg.norm(field.positions(nodes)[:, :2] - middle[:2], axis=1), kind="stable")]
         for start in nodes[one_in_each_cell(field.positions(nodes))].tolist():
@@ -85,7 +85,7 @@ class Doors:
     def _sides(self, lock: Lock, start: int) -> list[tuple[Vec3, float | None]]:
         """The lock's faces that a node is squarely before, under or on: a point of each, and the heading to it."""
         profile, (x, y, z) = self._field.profile, self._graph.position(start)
-        bed = min(self._field.nodes["bed"].item(start), z)
+        bed = min(self._field.bed.item(start), z)
         height = z - bed + profile.standing + self._search.bot.reach.height
         found: dict[int | None, tuple[Vec3, float | None]] = {}
         for point in self._locks[lock].points_near((x, y, bed), profile.radius, height, _NEAR):
@@ -111,7 +111,7 @@ class Doors:
         target = self._beyond(lock, (x, y, feet), heading)
         yield Move(Style.WANDER, target)
         if is_wet:
-            depth = max(_box(lock)[0][2].item() + 0.1, self._field.nodes["bed"].item(start))
+            depth = max(_box(lock)[0][2].item() + 0.1, self._field.bed.item(start))
             yield Move(Style.SWIM, (*target[:2], depth), (x, y, depth))
         yield Move(Style.BLIND_JUMP, target)
         if bot.can_duck:

@@ -138,9 +138,7 @@ class GoalSeeker:
             (x, y), size = (low + high)[:2] / 2, (high - low)[:2].max()
             nodes = graph.nodes() if size + reach > _LARGE else field.around(x, y, size / 2 + reach)
             feet = field.positions(nodes)
-            feet[:, 2] = np.where(
-                field.has(nodes, n.WET), np.clip(low[2], field.nodes["bed"][nodes], feet[:, 2]), feet[:, 2]
-            )
+            feet[:, 2] = np.where(field.has(nodes, n.WET), np.clip(low[2], field.bed[nodes], feet[:, 2]), feet[:, 2])
             offsets = np.clip(feet, low, high) - feet
             kept = graph.reached[nodes] & (np.abs(offsets[:, :2]).max(axis=1, initial=0) <= reach)
             kept &= (offsets[:, 2] >= -max(2 * CELL, pickup.reach)) & (offsets[:, 2] <= self._highest + pickup.reach)

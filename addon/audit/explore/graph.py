@@ -3,15 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from enum import IntEnum
+from math import dist
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Array
 from ...vectors import Vec3
+from ..bulk import distinct, first_of_each, grown
 from ..field import nodes as n
-from ..field.columns import first_of_each
-from ..field.field import Field, grown
+from ..field.field import Field
 from ..nearness import spread
 from .moves import Move
 
@@ -68,7 +69,7 @@ class Graph:
         self.kind: Array = np.zeros(0, np.uint8)
         self.jumps: Array = np.zeros(0, np.uint8)
         field.on_growth["graph"] = self._grow
-        self._grow(len(field.nodes))
+        self._grow(len(field.x))
         self.entries: dict[int, Move] = {}  # For the nodes that are not plainly walked to from their parents.
         self.exact = {root: position}  # Where the player stood, if not in the node's own column.
         self.exits: dict[int, set[int]] = defaultdict(set)  # By region.
@@ -85,7 +86,8 @@ class Graph:
         self.may_crouch = False
         self.area = 0.0  # Square metres.
         self._regions = 1
-        self._batches: list[Array] = []
+        self._order: Array = np.zeros(0, np.intp)
+        self._count = 0
         self._taken: dict[str, int] = defaultdict(int)
         self._waiting: Array = np.zeros(0, int)
         self.reached[root], self.parent[root] = True, -1
@@ -95,7 +97,8 @@ class Graph:
         return self.exact.get(node) or self.field.position(node)
 
     def nodes(self) -> Array:
-        return np.concatenate(self._batches)
+        """In the order in which they were reached."""
+        return self._order[: self._count]
 
     def first_of_each_region(self, nodes: Array, most: int) -> list[int]:
         """In their order."""
@@ -108,11 +111,11 @@ class Graph:
 
     def take(self, reader: str) -> Array:
         """The nodes that were reached since this reader last asked."""
-        start, self._taken[reader] = self._taken[reader], len(self._batches)
-        return np.concatenate([np.zeros(0, int), *self._batches[start:]])
+        start, self._taken[reader] = self._taken[reader], self._count
+        return self._order[start : self._count]
 
     def has_new(self, reader: str) -> bool:
-        return self._taken[reader] < len(self._batches)
+        return self._taken[reader] < self._count
 
     def allow_crouching(self) -> None:
         self.may_crouch = True
@@ -123,7 +126,7 @@ class Graph:
     def abandon(self) -> None:
         """Leaves the rest of what has been reached unexplored."""
         self._waiting = self._waiting[:0]
-        self._taken = defaultdict(int, dict.fromkeys(self._taken, len(self._batches)))
+        self._taken = defaultdict(int, dict.fromkeys(self._taken, self._count))
 
     def add_root(self, node: int, position: Vec3) -> None:
         self.roots.append(node)
@@ -149,20 +152,24 @@ class Graph:
             kind = MoveKind.of(move)
             self.kind[node] = max(self.kind[start], kind, MoveKind.CROUCH * bool(self.field.flags[node] & n.LOW))
             self.jumps[node] = min(int(self.jumps[start]) + move.jumps, 255)
-            self.cost[node] = self.cost[start] + np.linalg.norm(np.subtract(self.position(start), move.target))
+            self.cost[node] = self.cost[start] + np.float64(dist(self.position(start), move.target))
             if position:
                 self.exact[node] = position
             self._add(np.array([node]))
         if move.keys:
             self.locked.add((self.region.item(start), self.region.item(node), move.keys))
         else:
-            self.connect(self.region[[start]], self.region[[node]], both_ways)
+            self._join(self.region.item(start), self.region.item(node), both_ways)
 
     def connect(self, starts: Array, ends: Array, both_ways: bool = False) -> None:
         """Takes regions."""
-        if not (differ := starts != ends).any():
+        if not np.count_nonzero(differ := starts != ends):
             return
         for start, end in set(zip(starts[differ].tolist(), ends[differ].tolist(), strict=True)):
+            self._join(start, end, both_ways)
+
+    def _join(self, start: int, end: int, both_ways: bool) -> None:
+        if start != end:
             self.ways += end not in self.exits[start] or (both_ways and start not in self.exits[end])
             self.exits[start].add(end)
             if both_ways:
@@ -171,8 +178,8 @@ class Graph:
     def flood(self) -> Work:
         """Spreads over plainly walkable ground, nearest first."""
         while len(self._waiting):
-            costs = self.cost[self._waiting]
-            self._expand(costs <= costs.min() + _BATCH * self.field.profile.spacing * (1 + len(costs) // 200))
+            costs = self.cost.take(self._waiting)
+            self._expand(costs <= costs[costs.argmin()] + _BATCH * self.field.profile.spacing * (1 + len(costs) // 200))
             yield
 
     def head_for(self, x: float, y: float) -> Work:
@@ -186,20 +193,25 @@ class Graph:
 
     def _expand(self, is_due: Array) -> None:
         field, due, self._waiting = self.field, self._waiting[is_due], self._waiting[~is_due]
-        starts, ends, lengths = field.walked_to(due)
-        known = self.reached[ends]
-        self.connect(self.region[starts[known]], self.region[ends[known]], both_ways=True)
-        new = ~known if self.may_crouch else ~known & ~field.has(ends, n.LOW)
+        starts, ends = field.walked_to(due)
+        known = self.reached.take(ends)
+        if self._regions > 1:
+            self.connect(self.region.take(starts[known]), self.region.take(ends[known]), both_ways=True)
+        if not self.may_crouch:
+            known |= field.has(ends, n.LOW)
         if self.closed:
-            new &= ~np.isin(ends, list(self.closed))
-        starts, ends = starts[new], ends[new]
-        is_rim = field.is_rim(ends)
-        costs = self.cost[starts] + lengths[new] + is_rim * _RIM_COST * field.profile.spacing
+            known |= np.isin(ends, list(self.closed))
+        (new,) = (~known).nonzero()
+        if not len(new):
+            return
+        starts, ends = starts.take(new), ends.take(new)
+        costs = self.cost.take(starts) + field.distances(starts, ends)
+        costs += field.is_rim(ends) * (_RIM_COST * field.profile.spacing)
         ends, best = first_of_each(ends, costs)
-        starts = starts[best]
-        self.reached[ends], self.parent[ends], self.cost[ends] = True, starts, costs[best]
-        self.region[ends], self.jumps[ends] = self.region[starts], self.jumps[starts]
-        self.kind[ends] = np.maximum(self.kind[starts], field.has(ends, n.LOW))
+        starts, ends = starts.take(best), ends.astype(np.intp)
+        self.reached[ends], self.parent[ends], self.cost[ends] = True, starts, costs.take(best)
+        self.region[ends], self.jumps[ends] = self.region.take(starts), self.jumps.take(starts)
+        self.kind[ends] = np.maximum(self.kind.take(starts), field.has(ends, n.LOW))
         self._add(ends)
 
     def leading_to(self, regions: list[int], with_keys: bool = False) -> set[int]:
@@ -213,15 +225,17 @@ class Graph:
 
     def dead_ends(self) -> list[frozenset[int]]:
         """The groups of regions, other than the spawn's, that lead to each other and to nowhere else without keys."""
-        cut_off = set(np.unique(self.region[self.nodes()]).tolist()) - self.leading_to([0])
+        cut_off = set(distinct(self.region.take(self.nodes())).tolist()) - self.leading_to([0])
         onward = {region: frozenset(spread([region], self.exits.__getitem__)) for region in cut_off}
         return sorted({group for group in onward.values() if all(onward[each] == group for each in group)}, key=min)
 
     def _add(self, nodes: Array) -> None:
         if len(nodes):
-            self._batches.append(nodes)
+            start, self._count = self._count, self._count + len(nodes)
+            self._order = grown(self._order, self._count)
+            self._order[start : self._count] = nodes
             self.area += (
-                len(nodes) + self.field.has(nodes, n.OPEN).sum() * (n.TILE**2 - 1)
+                len(nodes) + np.count_nonzero(self.field.has(nodes, n.OPEN)) * (n.TILE**2 - 1)
             ) * self.field.profile.spacing**2
             self._waiting = np.concatenate([self._waiting, nodes])
 

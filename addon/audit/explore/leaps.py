@@ -49,7 +49,7 @@ class Leaps:
         field = self._field
         is_spaced = (field.x[nodes] % 4 == 0) & (field.y[nodes] % 4 == 0) & ~field.has(nodes, n.OPEN)
         # On level ground a jump from the rim goes further than any from within.
-        is_spaced &= field.nodes["slope"][nodes].any(axis=1)
+        is_spaced &= field.slope[nodes].any(axis=1)
         farthest = LONGEST_LEAP if jump or not self._bot.can_jump else _LONGEST_DROP
         nodes = nodes[(~field.has(nodes, n.PLAIN) | (jump & is_spaced)) & ~field.has(nodes, jump * n.WET)]
         for launches in self._endings.blocks(nodes):

@@ -5,8 +5,8 @@ from collections.abc import Collection
 import numpy as np
 
 from ...arrays import Array
+from ..bulk import distinct, first_of_each, ranges
 from ..field import nodes as n
-from ..field.columns import first_of_each, ranges
 from .flights import Flights
 from .graph import Step
 from .moves import Move, Style
@@ -105,7 +105,8 @@ class Paths:
 
     def _expand(self, due: Array) -> None:
         field, graph, bot, moves = self._search.field, self._search.graph, self._search.bot, self._moves
-        starts, ends, lengths = field.walked_to(due)
+        starts, ends = field.walked_to(due)
+        lengths = field.distances(starts, ends)
         # The flood takes ground that is walked one way to be walked both ways.
         children = due[[graph.parent.item(each) >= 0 and each not in graph.entries for each in due.tolist()]]
         parents = graph.parent[children]
@@ -125,4 +126,4 @@ class Paths:
         kept, costs = kept[is_better], costs[is_better]
         ends, best = first_of_each(ends[kept], costs)
         self.seconds[ends], self.parent[ends], self._move[ends] = costs[best], starts[kept[best]], indices[kept[best]]
-        self._waiting = np.union1d(self._waiting, ends)
+        self._waiting = distinct(np.concatenate([self._waiting, ends]))

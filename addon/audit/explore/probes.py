@@ -116,14 +116,14 @@ class Probes:
         """Pairs of neighbours that might be walked between, and how unlikely that looks."""
         field = self._field
         own, ways = np.nonzero(field.ground[nodes] < 0)
-        pair, ends = field.at(field.x[nodes[own]] + DIRECTIONS[ways, 0], field.y[nodes[own]] + DIRECTIONS[ways, 1])
+        pair, ends = field.beside(nodes[own], ways)
         starts, ways = nodes[own[pair]], ways[pair]
         is_ground = field.has(ends, n.STANDABLE | n.STEEP) & (field.has(starts, n.GATE) | ~field.has(ends, n.GATE))
         is_ground &= ~field.has(ends, n.WET)
         is_near = np.abs(field.level[ends] - field.level[starts]) < _LEAST_TRIED + 2 * self._limit + 4 * CELL
         kept = np.flatnonzero(is_ground & is_near & (field.top[starts] + 0.5 > field.feet[ends]))
         starts, ends, ways = starts[kept], ends[kept], ways[kept]
-        rise = step_between(field.nodes.take(starts), field.nodes.take(ends), DIRECTIONS[ways] * field.profile.spacing)
+        rise = step_between(field.floors(starts), field.floors(ends), DIRECTIONS[ways] * field.profile.spacing)
         kept = np.flatnonzero((rise >= -2 * self._limit) & (rise <= max(2 * self._limit, _LEAST_TRIED)))
         starts, ends, ways, rise = starts[kept], ends[kept], ways[kept], rise[kept]
         lean = np.maximum(field.level[ends] - field.feet[ends], 0) / field.profile.radius
@@ -136,16 +136,16 @@ class Probes:
     def _is_steep_stair(self, ends: Array, ways: Array, rise: Array) -> Array:
         """On short treads two columns can lie two steps apart. The next column is then higher again."""
         field, found = self._field, np.zeros(len(ends), bool)
-        own, beyond = field.at(field.x[ends] + DIRECTIONS[ways, 0], field.y[ends] + DIRECTIONS[ways, 1])
+        own, beyond = field.beside(ends, ways)
         onward = field.level[beyond] - field.level[ends[own]]
         found[own[field.has(beyond, n.STANDABLE) & (onward > rise[own] / 3) & (onward < 1.1 * rise[own])]] = True
         return found
 
     def _is_too_high(self, start: int, end: int) -> bool:
         """For one step between two level floors."""
-        nodes = self._field.nodes
-        is_level = not (np.abs(nodes["slope"][[start, end]]) > 0.05).any()
-        return bool(is_level and nodes["level"][end] - nodes["level"][start] > 2 * self._limit + 0.02)
+        field = self._field
+        is_too_high = field.level[end] - field.level[start] > 2 * self._limit + 0.02
+        return bool(is_too_high and np.abs(field.slope[[start, end]]).max() <= 0.05)
 
     def _stop(self, start: int, via: int, end: int, position: Vec3, heading: float | None) -> None:
         field, (x, y, _) = self._field, self._field.position(end)

@@ -29,7 +29,7 @@ class Swims:
         if not field.geometry.volumes.waters:
             return
         starts, ends = self._pairs(nodes[field.has(nodes, n.WET) | field.is_rim(nodes)])
-        low = np.maximum(field.nodes["bed"][starts], field.nodes["bed"][ends])
+        low = np.maximum(field.bed[starts], field.bed[ends])
         high = np.minimum(field.feet[starts], field.feet[ends])
         is_clear = field.has(starts, n.WET) & field.has(ends, n.WET) & (high - low >= _ROOM)
         is_clear &= ~field.has(starts, n.SLIM) & ~field.has(ends, n.SLIM)
@@ -53,7 +53,7 @@ class Swims:
         for node in sinks[one_in_each_cell(field.positions(sinks), _DIVE_SPACING)].tolist():
             x, y, _ = graph.position(node)
             if self._first_try("dive", key_of((x, y, 0), _DIVE_SPACING)):
-                self._search.attempt(node, Move(Style.SWIM, (x, y, field.nodes["bed"].item(node) - 1)))
+                self._search.attempt(node, Move(Style.SWIM, (x, y, field.bed.item(node) - 1)))
                 yield
 
     def _pairs(self, nodes: Array) -> tuple[Array, Array]:
@@ -65,7 +65,7 @@ class Swims:
         kept &= ~graph.reached[ends] | (graph.region[ends] != graph.region[starts])
         starts, ends = starts[kept], ends[kept]
         bank = field.profile.floating + self._search.bot.settings.water_exit_height
-        beds = field.nodes["bed"]
+        beds = field.bed
         kept = (field.top[ends] > beds[starts]) & (field.top[starts] > beds[ends])
         kept &= np.where(field.has(ends, n.WET), beds[ends], field.level[ends]) <= field.feet[starts] + bank + 0.01
         kept &= field.has(starts, n.WET) | (field.feet[ends] > field.feet[starts] - 1)  # The rest are drops.

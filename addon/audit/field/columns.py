@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
+from ..bulk import ranges
 
 FAR = 4e5  # Stands for an infinite height.
 _STRIDE = 1e6  # Separates the columns when their heights are sorted as one list.
@@ -19,20 +20,6 @@ class Spans(NamedTuple):
     roof: Array
     triangle: Array  # That the sphere rests on, or -1 over a void.
     contact: Array  # The height of the point that it rests on.
-
-
-def ranges(first: Array, count: Array) -> tuple[Array, Array]:
-    """Every member of some ranges of integers, with the index of the range that it is in."""
-    owner = np.repeat(np.arange(len(count)), count)
-    return owner, np.arange(len(owner)) + (first - (np.cumsum(count) - count))[owner]
-
-
-def first_of_each(keys: Array, ranks: Array) -> tuple[Array, Array]:
-    """The distinct keys in order, and for each the index of its lowest rank."""
-    order = np.lexsort((ranks, keys))
-    keys, is_first = keys[order], np.ones(len(keys), bool)
-    np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
-    return keys[is_first], order[is_first]
 
 
 def upward_normals(corners: Array) -> tuple[Array, Array]:

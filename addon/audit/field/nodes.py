@@ -48,6 +48,9 @@ OPEN = 16384  # One node for a whole tile of open ground.
 TREAD = 32768  # Level enough to be stepped onto, on a steppable layer, and with room.
 WET = 1 << 16  # The player swims. The feet are where they come to rest, afloat or on the bottom.
 SINK = 1 << 17  # A diver gets out through the bottom of the water, or into a volume.
+BY_SLIM = 1 << 18  # A column beside it has a slim node, or lies in another tile and so may.
+
+Floors = Array | dict[str, Array]  # With a node's "plane" and "slope".
 
 
 class Profile(NamedTuple):
@@ -76,7 +79,7 @@ class Profile(NamedTuple):
         )  # fmt: skip
 
 
-def step_between(start: Array, end: Array, offset: Array) -> Array:
+def step_between(start: Floors, end: Floors, offset: Array) -> Array:
     """The rise from one floor to another that the slope of neither explains. A step down is negative."""
     rise = end["plane"] - start["plane"]
     one, other = (each["slope"][:, 0] * offset[:, 0] + each["slope"][:, 1] * offset[:, 1] for each in (start, end))

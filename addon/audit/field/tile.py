@@ -6,8 +6,9 @@ import numpy as np
 
 from ...arrays import Array
 from ...motion.volumes.links import LINK_REACH
+from ..bulk import ranges
 from . import nodes as n
-from .columns import FAR, ColumnGrid, ranges
+from .columns import FAR, ColumnGrid
 from .nodes import DIRECTIONS, NEAR_MISS, NODE, TILE, Profile, step_between
 
 _BORDER = 2  # Columns around a tile. They show what lies beside its outermost nodes.
@@ -41,7 +42,10 @@ def build_tile(source: TileSource, profile: Profile) -> Array:
     _firm_up_noses(full, index, profile)
     _soften_brinks(full, slim, index, profile)
     inner = _connect(full, index, profile)
-    nodes = np.concatenate([inner, _needed_slim(slim.compress(_is_inner(slim)), full, index, profile)])
+    nodes = np.concatenate([inner, _needed_slim(slim.compress(_is_inner(slim["column"])), full, index, profile)])
+    has_slim = ~_is_inner(np.arange(_SIDE**2))
+    has_slim[nodes["column"][len(inner) :]] = True
+    nodes["flags"][has_slim[nodes["column"][:, None] + _STEPS[::2]].any(axis=1)] |= n.BY_SLIM
     i, j = np.divmod(nodes["column"], _SIDE)
     nodes["column"] = (i - _BORDER) * TILE + j - _BORDER
     return nodes.take(np.argsort(nodes["column"], kind="stable"))
@@ -114,8 +118,8 @@ def _void_outside(nodes: Array, spans: Array, profile: Profile) -> None:
     nodes["level"][is_outside] = -FAR
 
 
-def _is_inner(nodes: Array, border: int = _BORDER) -> Array:
-    i, j = np.divmod(nodes["column"], _SIDE)
+def _is_inner(columns: Array, border: int = _BORDER) -> Array:
+    i, j = np.divmod(columns, _SIDE)
     return np.asarray((np.minimum(i, j) >= border) & (np.maximum(i, j) < _SIDE - border))
 
 
@@ -128,7 +132,7 @@ def _beside(columns: Array, steps: Array, index: tuple[Array, Array]) -> tuple[A
 
 def _firm_up_noses(full: Array, index: tuple[Array, Array], profile: Profile) -> None:
     """A lip is firm however far the foot hangs over it, if there is only a step's depth all round."""
-    lips = np.flatnonzero((full["flags"] & (n.TREAD | n.FIRM) == n.TREAD) & _is_inner(full, _BORDER - 1))
+    lips = np.flatnonzero((full["flags"] & (n.TREAD | n.FIRM) == n.TREAD) & _is_inner(full["column"], _BORDER - 1))
     own, _, other = _beside(full["column"][lips], _STEPS, index)
     own = lips[own]
     is_drop = (full["top"][other] > full["feet"][own]) & (full["level"][other] < full["level"][own] - profile.step)
@@ -145,7 +149,7 @@ def _soften_brinks(full: Array, slim: Array, index: tuple[Array, Array], profile
 
 def _connect(full: Array, index: tuple[Array, Array], profile: Profile) -> Array:
     """The nodes inside the border, with what follows from their neighbours."""
-    inner = full.compress(_is_inner(full))
+    inner = full.compress(_is_inner(full["column"]))
     floored = np.flatnonzero(inner["flags"] & (n.VOID | n.FITS) == n.FITS)
     own, way, other = _beside(inner["column"][floored], _STEPS, index)
     own = floored[own]
