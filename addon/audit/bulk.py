@@ -36,6 +36,20 @@ def distinct(numbers: Array) -> Array:
     return np.asarray(numbers[_begins_a_run(numbers)])
 
 
+def first_of_their_kind(keys: Array) -> Array:
+    """The index of the first of each key, in the order of the keys."""
+    order = keys.argsort(kind="stable")
+    return np.asarray(order[_begins_a_run(keys[order])])
+
+
+def are_among(numbers: Array, members: Array) -> Array:
+    """As `isin`, which takes ten times as long to start."""
+    if not len(members):
+        return np.zeros(len(numbers), bool)
+    members = np.sort(members)
+    return np.asarray(members.take(members.searchsorted(numbers), mode="clip") == numbers)
+
+
 def _begins_a_run(keys: Array) -> Array:
     found = np.empty(len(keys), bool)
     found[:1] = True

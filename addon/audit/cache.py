@@ -3,10 +3,8 @@
 Everything is looked up by the content that it came from, so an edit needs no bookkeeping and nothing can go stale.
 """
 
-from functools import cache
 from hashlib import blake2b
 from os import getpid
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -35,31 +33,31 @@ class Trial(NamedTuple):
 
 class AuditCache:
     def __init__(
-        self, key: str = "", tiles: dict[bytes, Array] | None = None, trials: dict[TrialKey, Trial] | None = None
+        self, key: str = "", arrays: dict[bytes, Array] | None = None, trials: dict[TrialKey, Trial] | None = None
     ) -> None:
-        self.key = key  # Of all that holds for the whole level: the player, the links and Footfall's own code.
-        self.tiles, self.trials = tiles or {}, trials or {}
-        self._used_tiles: set[bytes] = set()
+        self.key = key  # Of all that holds for the whole level: the player and the links.
+        self.arrays, self.trials = arrays or {}, trials or {}  # The arrays are of bytes: tiles and waves.
+        self._used_arrays: set[bytes] = set()
         self._used_trials: set[TrialKey] = set()
 
     def begin(self, key: str) -> None:
         if key != self.key:
-            self.key, self.tiles, self.trials = key, {}, {}
-        self._used_tiles, self._used_trials = set(), set()
+            self.key, self.arrays, self.trials = key, {}, {}
+        self._used_arrays, self._used_trials = set(), set()
 
     def drop_unused(self) -> None:
         """After a complete audit. Some is kept for an undo, but the cache does not grow with each edit."""
-        if len(self.trials) <= 2 * len(self._used_trials) and len(self.tiles) <= 2 * len(self._used_tiles):
+        if len(self.trials) <= 2 * len(self._used_trials) and len(self.arrays) <= 2 * len(self._used_arrays):
             return
-        self.tiles = {digest: nodes for digest, nodes in self.tiles.items() if digest in self._used_tiles}
+        self.arrays = {digest: each for digest, each in self.arrays.items() if digest in self._used_arrays}
         self.trials = {key: trial for key, trial in self.trials.items() if key in self._used_trials}
 
-    def tile(self, digest: bytes) -> Array | None:
-        self._used_tiles.add(digest)
-        return self.tiles.get(digest)
+    def array(self, digest: bytes) -> Array | None:
+        self._used_arrays.add(digest)
+        return self.arrays.get(digest)
 
-    def keep_tile(self, digest: bytes, nodes: Array) -> None:
-        self.tiles[digest] = nodes
+    def keep_array(self, digest: bytes, array: Array) -> None:
+        self.arrays[digest] = array
 
     def trial(self, key: TrialKey) -> Trial | None:
         self._used_trials.add(key)
@@ -70,7 +68,6 @@ class AuditCache:
 
 
 def cache_key(audit_input: AuditInput) -> str:
-    """Footfall's own code is part of it, so that no other version's cache is ever used."""
     unplaced = (each for each in audit_input.volumes if not isinstance(each, Keys | Locks))  # The cells hold the rest.
     links = [volume.parts for volume in unplaced if not any(isinstance(each, Body) for each in volume.parts)]
     links.append([any(isinstance(each, Bounds) for each in audit_input.volumes)])
@@ -79,11 +76,4 @@ def cache_key(audit_input: AuditInput) -> str:
         each.name if type(each).__module__.startswith(_PACKAGE) else (getpid(), id(each)) for each in ABILITIES
     ]
     facts = (shared_values(audit_input.settings), links, abilities, np.__version__)
-    return blake2b(_code_digest() + repr(facts).encode(), digest_size=16).hexdigest()
-
-
-@cache
-def _code_digest() -> bytes:
-    addon = Path(__file__).parent.parent
-    files = sorted(path for folder in ("audit", "collision", "motion") for path in (addon / folder).rglob("*.py"))
-    return blake2b(b"".join(path.read_bytes() for path in files)).digest()
+    return blake2b(repr(facts).encode(), digest_size=16).hexdigest()

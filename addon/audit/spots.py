@@ -43,16 +43,17 @@ def reached_spots(found: Exploration) -> Spots:
         np.vstack([positions, margins]),
     )
     hang = field.level[places] - positions[:, 2]
-    is_lip = (hang > 0.02) & (np.abs(field.slope[places]).max(axis=1) < 0.2) & ~field.has(places, n.FIRM)
+    is_lip = (hang > 0.02) & (field.steepness(places) < 0.2) & ~field.has(places, n.FIRM)
     is_lip |= is_margin | np.isin(places, at_a_brink) | (~graph.reached[places] & (hang > 0.002))
     order = np.lexsort((graph.kind[sources], is_lip, is_margin))
     middles = positions.copy()  # Heights are compared at each cell's middle, so that a slope counts once.
-    middles[:, 2] += (field.slope[places] * (CELL / 2 - positions[:, :2] % CELL)).sum(axis=1)
-    kept = order[one_in_each_cell(middles[order])]
+    for axis, slopes in enumerate(field.slope.take(places, axis=0).T):
+        middles[:, 2] += slopes * ((np.floor(positions[:, axis] / CELL) + 0.5) * CELL - positions[:, axis])
+    kept = order[one_in_each_cell(middles.take(order, axis=0))]
     open_sources, open_positions, open_slopes = _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS)
     return Spots(
-        np.concatenate([positions[kept], open_positions]),
-        np.concatenate([field.slope[places[kept]], open_slopes]),
+        np.concatenate([positions.take(kept, axis=0), open_positions]),
+        np.concatenate([field.slope.take(places[kept], axis=0), open_slopes]),
         _access(found, np.concatenate([sources[kept], open_sources])),
         np.concatenate([np.where(is_lip, field.level[places], np.nan)[kept], np.full(len(open_sources), np.nan)]),
         _seconds(found, np.concatenate([sources[kept], open_sources])),
@@ -84,13 +85,13 @@ def _margins(found: Exploration, places: Array) -> tuple[Array, Array]:
     own, others, ways = field.neighbours(nodes)
     half, flags = profile.spacing / 2 + 0.005, field.flags[others]
     sag = (field.level[own] - field.feet[own]).clip(0, profile.radius)
-    is_by_wall = (flags & (n.SLIM | n.STANDABLE) == n.SLIM | n.STANDABLE) & (ways % 2 == 0)
+    is_by_wall = (flags & (n.SLIM | n.STANDABLE) == n.SLIM | n.STANDABLE) & (ways & 1 == 0)
     is_by_wall &= np.abs(field.level[others] - field.level[own]) < profile.spacing
     is_drop = (field.feet[others] < field.feet[own]) & (field.top[others] > field.feet[own]) & (flags & n.FITS > 0)
-    is_drop &= (sag < profile.radius / 2) & ((flags & n.SLIM == 0) | (ways % 2 == 0))
-    kept = is_by_wall | is_drop
+    is_drop &= (sag < profile.radius / 2) & ((flags & n.SLIM == 0) | (ways & 1 == 0))
+    kept = np.flatnonzero(is_by_wall | is_drop)
     own, others, points = own[kept], others[kept], field.positions(own[kept])
-    points[:, :2] += DIRECTIONS[ways[kept]] * half
+    points[:, :2] += DIRECTIONS.take(ways[kept], axis=0) * half
     points[:, 2] += np.maximum((field.feet[others] - field.feet[own]) / 2, sag[kept] - 0.75 * profile.radius)
     return indices[first[np.searchsorted(nodes, own)]], points
 

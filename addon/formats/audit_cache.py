@@ -21,7 +21,7 @@ from ..settings import Settings
 from .array_file import SUFFIX, json_array, json_of, prune, read_arrays, write_arrays
 
 _MOST_PLAYERS = 8  # For one level. Each change of a setting makes another.
-_Content = tuple[str, set[bytes], dict[TrialKey, Trial]]
+_Content = tuple[str, dict[bytes, Array], dict[TrialKey, Trial]]
 
 
 class CacheFiles:
@@ -72,18 +72,18 @@ def cache_name(title: str, identity: str = "") -> str:
 
 def _has_learned(cache: AuditCache, on_disk: _Content | None) -> bool:
     """To have dropped what it did not use is no reason to write."""
-    key, tiles, trials = on_disk or ("", set(), {})
-    return not (cache.key == key and cache.tiles.keys() <= tiles and cache.trials.items() <= trials.items())
+    key, arrays, trials = on_disk or ("", {}, {})
+    is_known = all(arrays.get(digest) is array for digest, array in cache.arrays.items())
+    return not (cache.key == key and is_known and cache.trials.items() <= trials.items())
 
 
 def _content(cache: AuditCache) -> _Content:
-    return cache.key, set(cache.tiles), dict(cache.trials)
+    return cache.key, dict(cache.arrays), dict(cache.trials)
 
 
 def _packed(cache: AuditCache) -> Iterator[Array]:
-    yield json_array([cache.key, {digest.hex(): len(nodes) for digest, nodes in cache.tiles.items()}])
-    tiles = list(cache.tiles.values()) or [np.empty(0)]
-    yield np.frombuffer(b"".join(each.tobytes() for each in tiles), tiles[0].dtype)  # numpy joins field by field.
+    yield json_array([cache.key, {digest.hex(): len(each) for digest, each in cache.arrays.items()}])
+    yield np.concatenate([np.empty(0, np.uint8), *cache.arrays.values()])
     results, ticks, near, digests = (list(map(itemgetter(at), cache.trials.values())) for at in range(4))
     yield np.array(ticks, np.int64)
     yield np.array(digests, np.uint64)
@@ -93,9 +93,9 @@ def _packed(cache: AuditCache) -> Iterator[Array]:
 
 
 def _unpacked(arrays: list[Array]) -> AuditCache:
-    header, nodes, ticks, digests, *tables = arrays
+    header, joined, ticks, digests, *tables = arrays
     key, sizes = json_of(header)
-    tiles = dict(zip(map(bytes.fromhex, sizes), _pieces(nodes, sizes.values()), strict=True))
+    pieces = dict(zip(map(bytes.fromhex, sizes), _pieces(joined, sizes.values()), strict=True))
     was_collecting = gc.isenabled()
     gc.disable()  # So many new tuples would set off searches for garbage that take longer than all the rest.
     try:
@@ -104,7 +104,7 @@ def _unpacked(arrays: list[Array]) -> AuditCache:
             for lengths, numbers in zip(tables[::2], tables[1::2], strict=True)
         )
         trials = map(Trial, results, ticks.tolist(), near, digests.tolist())
-        return AuditCache(key, tiles, dict(zip(keys, trials, strict=True)))
+        return AuditCache(key, pieces, dict(zip(keys, trials, strict=True)))
     finally:
         if was_collecting:
             gc.enable()

@@ -59,9 +59,9 @@ def loaded(folder):
 def test_a_cache_comes_back_as_it_was(learned):
     cache, path = learned
     again = loaded(path.parent)
-    assert cache.trials and cache.tiles and (again.key, again.trials) == (cache.key, cache.trials)
-    assert {key: (each.dtype, each.tobytes()) for key, each in again.tiles.items()} == {
-        key: (each.dtype, each.tobytes()) for key, each in cache.tiles.items()
+    assert cache.trials and cache.arrays and (again.key, again.trials) == (cache.key, cache.trials)
+    assert {key: (each.dtype, each.tobytes()) for key, each in again.arrays.items()} == {
+        key: (each.dtype, each.tobytes()) for key, each in cache.arrays.items()
     }
 
 

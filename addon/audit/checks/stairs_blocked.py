@@ -53,7 +53,7 @@ def _risers(found: Exploration) -> list[tuple[int, int]]:
     nodes = nodes[~field.has(nodes, n.PLAIN) & field.has(nodes, n.FIRM)]
 
     def is_tread(each: Array, below: Array, least: float) -> Array:
-        rise, slope = field.level[each] - field.level[below], np.abs(field.slope[each]).max(axis=1)
+        rise, slope = field.level[each] - field.level[below], field.steepness(each)
         return np.asarray(field.has(each, n.STANDABLE) & (slope < 0.33) & (rise > least) & (rise <= HIGHEST_RISE))
 
     starts, treads, ways = field.neighbours(nodes, _AXES)

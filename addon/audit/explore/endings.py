@@ -1,29 +1,29 @@
 """Where the flights from some nodes end. A wave is spread again only where the level or the search has changed."""
 
 from collections.abc import Callable, Generator, Iterator
-from hashlib import blake2b
 
 import numpy as np
 
 from ...arrays import Array
+from ..bulk import distinct
 from ..field import nodes as n
 from ..field.nodes import TILE_BITS
 from .search import Search
 from .wave import MOST_SLIM, Wave
+from .wave_memory import WaveMemory
 
 LONGEST_EASY_JUMP, LONGEST_EASY_DROP = 2.5, 1.1
 SPARE = 0.1  # An easy jump clears everything by this much.
 _RIM_RISE = 0.1  # Sloping ground can rise this much between its last firm column and its edge.
 _BLOCK_BITS = TILE_BITS + 2
 _NODES_A_TICK = 40
-_TILE_SIZE = 2**20  # More than any tile's nodes.
 
 _NODES = ("end", "launch", "rim", "crest", "brink")
 ENDING = np.dtype([
     *((name, "i4") for name in _NODES),  # `rim` is the last floor before the end. The rest are as in `wave.LABEL`.
     ("z", "f4"), ("distance", "f4"), ("roof", "f4"), ("is_easy", "?"),
     ("has_throat", "?"), ("throat_x", "f8"), ("throat_y", "f8"), ("throat_z", "f8"),
-])  # fmt: skip
+], align=True)  # fmt: skip
 _FIELDS: tuple[str, ...] = ENDING.names or ()
 
 Wanted = Callable[[Array], Array]
@@ -32,7 +32,7 @@ Wanted = Callable[[Array], Array]
 class Endings:
     def __init__(self, search: Search) -> None:
         self._search, self._field, self._graph, self._bot = search, search.field, search.graph, search.bot
-        self.wave = Wave(search)
+        self.wave, self._memory = Wave(search), WaveMemory(search, ENDING, _NODES)
 
     def blocks(self, launches: Array) -> Iterator[Array]:
         """Each block of tiles has its own wave, so that an edit leaves the others alone. A small level is one."""
@@ -54,7 +54,7 @@ class Endings:
         yield from self.wave.spread(launches, reach, is_wanted, farthest)
         ends = self.wave.nodes()
         self._bot.ticks += len(ends) // _NODES_A_TICK
-        labels, flags = self.wave.labels[ends], field.flags[ends]
+        labels, flags = self.wave.labels.take(ends), field.flags[ends]
         can_end = flags & (n.STANDABLE | n.WEDGE | n.FATAL) > 0
         can_end |= (flags & n.VOID > 0) & (field.flags[labels["parent"]] & (n.VOID | n.SLIM) != n.VOID)
         can_end &= (labels["parent"] >= 0) & ((flags & n.SLIM == 0) | (flags & n.TIGHT > 0))
@@ -63,37 +63,18 @@ class Endings:
             can_end &= field.level[ends] < field.level[labels["launch"]] - self._bot.motor.ground.limit
         kept = np.flatnonzero(can_end)
         kept = kept[np.lexsort((field.y[ends[kept]], field.x[ends[kept]], labels["distance"][kept]))]
-        return self._endings(ends[kept], labels[kept], jump)
+        return self._endings(ends[kept], labels.take(kept), jump)
 
     def find_new(self, launches: Array, jump: bool, farthest: float) -> Generator[None, None, Array]:
         """As `find`, for the nodes that have not been reached, and from the cache where possible."""
-        field, graph, trials = self._field, self._graph, self._search.trials
-        digest = blake2b(field.positions(launches).tobytes() + self.wave.bounds.tobytes(), digest_size=6).digest()
-        question = (int.from_bytes(digest), jump, farthest)
-        if known := trials.recall("wave", question):
-            state, count = known.result[0], int(known.result[1])
-            tiles: Array = np.reshape(known.result[2 : 2 + 2 * count], (-1, 2)).astype(int)
-            if state == self._state(tiles, launches):
-                self._bot.ticks += known.ticks
-                return self._unpacked(np.array(known.result[2 + 2 * count :]), tiles, launches)
-        ticks = self._bot.ticks
-        found = yield from self.find(launches, jump, lambda each: ~graph.reached[each], farthest)
-        found = found[found["is_easy"] | ~graph.reached[found["end"]]]
-        tiles = field.tiles_around(self.wave.nodes())
-        result = (
-            self._state(tiles, launches),
-            len(tiles),
-            *tiles.ravel().tolist(),
-            *self._packed(found, tiles, launches),
-        )
-        trials.remember(
-            "wave",
-            question,
-            result,
-            self._bot.ticks - ticks,
-            (*tiles.min(axis=0).tolist(), *tiles.max(axis=0).tolist()),
-        )
-        return np.asarray(found)
+        graph = self._graph
+        question = self._memory.question(launches, self.wave.bounds, jump, farthest)
+        if (found := self._memory.recall(question, launches)) is None:
+            ticks = self._bot.ticks
+            found = yield from self.find(launches, jump, lambda each: ~graph.reached[each], farthest)
+            found = found.compress(found["is_easy"] | ~graph.reached[found["end"]])
+            self._memory.remember(question, launches, self.wave.nodes(), found, self._bot.ticks - ticks)
+        return found
 
     def _endings(self, ends: Array, labels: Array, jump: bool) -> Array:
         found = np.zeros(len(ends), ENDING)
@@ -103,7 +84,7 @@ class Endings:
         for _ in range(MOST_SLIM):  # Slim nodes may lie between the edge and the end.
             is_void = self._field.has(found["rim"], n.VOID)
             found["rim"][is_void] = self.wave.labels["parent"][found["rim"][is_void]]
-        for throat in np.unique(labels["throat"]).tolist():
+        for throat in distinct(labels["throat"]).tolist():
             if point := self.wave.throats.get(throat):
                 for name, value in zip(_FIELDS[-4:], (True, *point), strict=True):
                     found[name][labels["throat"] == throat] = value
@@ -128,40 +109,3 @@ class Endings:
         else:
             is_easy &= (crest <= start + _RIM_RISE) & (distance <= LONGEST_EASY_DROP)
         return np.asarray(is_easy)
-
-    def _state(self, tiles: Array, launches: Array) -> int:
-        """A digest of which nodes are reached there, and which of them share a region."""
-        firsts, counts = self._field.nodes_of(tiles)
-        graph = self._graph
-        parts = [
-            np.flatnonzero(graph.reached[first : first + count]) for first, count in zip(firsts, counts, strict=True)
-        ]
-        regions = graph.region[
-            np.concatenate([launches, *(part + first for part, first in zip(parts, firsts, strict=True))])
-        ]
-        changes = np.flatnonzero(np.diff(regions, prepend=-1))
-        _, first_use, index = np.unique(regions[changes], return_index=True, return_inverse=True)
-        data = np.concatenate([counts, *parts, changes, first_use[index]]).astype(np.int32)
-        return int.from_bytes(blake2b(data.tobytes(), digest_size=6).digest())
-
-    def _packed(self, found: Array, tiles: Array, launches: Array) -> list[float]:
-        """A node's number depends on the order in which tiles were loaded, so it is kept by tile, or as a launch."""
-        table = np.array([found[name] for name in _FIELDS], float)
-        nodes, (firsts, _) = table[: len(_NODES)].astype(int), self._field.nodes_of(tiles)
-        tile = np.searchsorted(firsts, nodes, "right") - 1
-        order = np.argsort(launches)
-        launch = order[np.searchsorted(launches, nodes, sorter=order).clip(max=len(order) - 1)]
-        table[: len(_NODES)] = np.where(
-            launches[launch] == nodes, -1 - launch, tile * _TILE_SIZE + nodes - firsts[tile]
-        )
-        return list(table.ravel().tolist())
-
-    def _unpacked(self, numbers: Array, tiles: Array, launches: Array) -> Array:
-        table, (firsts, _) = numbers.reshape(len(_FIELDS), -1), self._field.nodes_of(tiles)
-        codes = table[: len(_NODES)].astype(int)
-        tile, index = np.divmod(codes.clip(0), _TILE_SIZE)
-        table[: len(_NODES)] = np.where(codes < 0, launches[(-1 - codes).clip(0)], firsts[tile] + index)
-        found = np.zeros(table.shape[1], ENDING)
-        for name, values in zip(_FIELDS, table, strict=True):
-            found[name] = values
-        return found

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...vectors import to_world
+from ..bulk import are_among
 from ..field import nodes as n
 from ..nearness import CELL
 from .graph import Work
@@ -56,7 +57,7 @@ class Escapes:
 
     def nodes_of(self, group: Collection[int]) -> Array:
         nodes = self._graph.nodes()
-        return np.asarray(nodes[np.isin(self._graph.region[nodes], list(group))])
+        return np.asarray(nodes[are_among(self._graph.region[nodes], np.array(list(group)))])
 
     def _blind_moves(self, nodes: Array) -> Iterator[tuple[int, Move]]:
         """Every kind of move in every direction, from the highest places and from others spread over the rest."""

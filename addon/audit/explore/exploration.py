@@ -88,9 +88,8 @@ class Exploration:
     def spent(self) -> float:
         """The share of the budget that has been used."""
         budget = self.input.budget
-        return max(
-            self.is_stopped, self.ticks / budget.ticks, (time.monotonic() - self._started) / (budget.seconds or inf)
-        )
+        timed = (time.monotonic() - self._started) / budget.seconds if budget.seconds else 0.0
+        return max(self.is_stopped, (self.bot.ticks + self.field.ticks) / budget.ticks, timed)
 
     @property
     def progress(self) -> float:

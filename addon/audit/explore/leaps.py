@@ -13,6 +13,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...collision import Body
+from ..bulk import are_among, first_of_their_kind
 from ..field import nodes as n
 from ..nearness import CELL, Nearby
 from .endings import LONGEST_EASY_DROP, LONGEST_EASY_JUMP, SPARE, Endings
@@ -47,9 +48,9 @@ class Leaps:
 
     def explore(self, nodes: Array, jump: bool) -> Work:
         field = self._field
-        is_spaced = (field.x[nodes] % 4 == 0) & (field.y[nodes] % 4 == 0) & ~field.has(nodes, n.OPEN)
+        is_spaced = (field.x[nodes] & 3 == 0) & (field.y[nodes] & 3 == 0) & ~field.has(nodes, n.OPEN)
         # On level ground a jump from the rim goes further than any from within.
-        is_spaced &= field.slope[nodes].any(axis=1)
+        is_spaced &= field.steepness(nodes) > 0
         farthest = LONGEST_LEAP if jump or not self._bot.can_jump else _LONGEST_DROP
         nodes = nodes[(~field.has(nodes, n.PLAIN) | (jump & is_spaced)) & ~field.has(nodes, jump * n.WET)]
         for launches in self._endings.blocks(nodes):
@@ -60,43 +61,45 @@ class Leaps:
         """Only those that are a plain step off an edge."""
         for launches in self._endings.blocks(nodes[~self._field.has(nodes, n.PLAIN)]):
             found = self._doubted((yield from self._endings.find_new(launches, False, LONGEST_EASY_DROP)))
-            self._trust_falls(found[found["is_easy"] & self._field.has(found["end"], n.VOID)], False)
+            self._trust_falls(found.compress(found["is_easy"] & self._field.has(found["end"], n.VOID)), False)
             yield
 
     def _take(self, found: Array, jump: bool) -> Work:
         field, graph, flights = self._field, self._graph, self._flights
-        ends, launches, is_easy = found["end"], found["launch"], found["is_easy"]
+        if not len(found):
+            return
+        ends, launches, is_easy = found["end"].astype(np.intp), found["launch"].astype(np.intp), found["is_easy"]
         is_too_far = field.feet[launches] - field.feet[ends] > self._bot.reach.safe_drop + SPARE
         is_too_far &= ~field.has(ends, n.WET | n.VOID | n.FATAL)
         known = graph.reached[ends] & ~is_too_far
-        graph.shortcuts.append((found[known & is_easy], jump))
+        graph.shortcuts.append((found.compress(known & is_easy), jump))
         graph.connect(graph.region[launches[known & is_easy]], graph.region[ends[known & is_easy]])
-        deadly = found[is_easy & (field.has(ends, n.FATAL | n.VOID) | is_too_far)]
-        for index in np.unique(graph.region[deadly["launch"]], return_index=True)[1].tolist():
+        deadly = found.compress(is_easy & (field.has(ends, n.FATAL | n.VOID) | is_too_far))
+        for index in first_of_their_kind(graph.region[deadly["launch"]]).tolist():
             graph.add_death(deadly["launch"].item(index), partial(flights.move_of, deadly[index : index + 1], jump))
-        for flight in flights.spaced(found[field.has(ends, n.FATAL) & ~field.is_deadly(ends)], jump, 2 * CELL):
+        for flight in flights.spaced(found.compress(field.has(ends, n.FATAL) & ~field.is_deadly(ends)), jump, 2 * CELL):
             self.onto[field.geometry.bodies[field.body[flight.end]]].append((flight.launch, flights.move(flight)))
         is_void, is_new = field.has(ends, n.VOID), ~known & ~is_too_far & ~field.has(ends, n.VOID | n.FATAL)
         is_far = field.feet[ends] < field.feet[launches] - LONG_DROP
         is_solid = field.is_solid(ends)
 
-        self._trust_falls(found[is_void & is_easy], jump)
+        self._trust_falls(found.compress(is_void & is_easy), jump)
         for solid in (True, False):
-            easy = self._still_new(found[is_new & is_easy & ~is_far & (is_solid == solid)])
+            easy = self._still_new(found.compress(is_new & is_easy & ~is_far & (is_solid == solid)))
             for flight in flights.spaced(easy, jump, CELL):
                 if self._is_open_question(flight):
                     self._search.unplayed.add(move := flights.move(flight))
                     graph.enter(flight.end, flight.launch, move)
                     yield from graph.flood()
-        for flight in flights.spaced(found[is_void & ~is_easy], jump, CELL):
+        for flight in flights.spaced(found.compress(is_void & ~is_easy), jump, CELL):
             if flight.distance > _NEAR_FALL:
                 self._put_off(flight, False)
             elif self._is_open_question(flight):
                 self._play(flight)
                 yield
-        for flight in flights.spaced(self._still_new(found[is_new & ~is_easy & ~is_far]), jump, 2 * CELL):
+        for flight in flights.spaced(self._still_new(found.compress(is_new & ~is_easy & ~is_far)), jump, 2 * CELL):
             self._put_off(flight, False)
-        for flight in flights.spaced(self._still_new(found[is_new & is_far]), jump, 4 * CELL):
+        for flight in flights.spaced(self._still_new(found.compress(is_new & is_far)), jump, 4 * CELL):
             self._put_off(flight, True)
         yield
 
@@ -130,10 +133,10 @@ class Leaps:
 
     def escape(self, nodes: Array, regions: frozenset[int], most: int) -> Work:
         """Leaps from some regions at any other, or at a respawn, until one leap works or `most` have been played."""
-        field, graph, listed = self._field, self._graph, list(regions)
+        field, graph, listed = self._field, self._graph, np.array(list(regions))
 
         def is_outside(each: Array) -> Array:
-            return np.asarray(graph.reached[each] & ~np.isin(graph.region[each], listed))
+            return np.asarray(graph.reached[each] & ~are_among(graph.region[each], listed))
 
         launches = nodes[~field.has(nodes, n.OPEN)]
         for jump, farthest in ((False, LONGEST_EASY_DROP), (True, LONGEST_EASY_JUMP), (True, LONGEST_LEAP)):
@@ -160,11 +163,12 @@ class Leaps:
 
     def _still_new(self, found: Array) -> Array:
         """A node that is no part of any plain ground adds nothing beside one that has been reached."""
-        found = found[~self._graph.reached[found["end"]]]
         if not len(found):
-            return np.asarray(found)
-        is_marginal = ~self._field.is_solid(found["end"])
-        return np.asarray(found[~is_marginal | ~self._search.beside_reached(found["end"])])
+            return found
+        is_new = ~self._graph.reached[ends := found["end"].astype(np.intp)]
+        (marginal,) = (is_new & ~self._field.is_solid(ends)).nonzero()
+        is_new[marginal] = ~self._search.beside_reached(ends[marginal])
+        return found.compress(is_new)
 
     def _put_off(self, flight: Flight, is_far: bool) -> None:
         heapq.heappush(

@@ -54,7 +54,8 @@ def _may_shut_off_an_area(search: Search, stop: Stop) -> bool:
         return False
     dx, dy = to_world(0.0, _LOOK_AHEAD, stop.heading)
     nodes = field.around(x + dx, y + dy, _LOOK_AHEAD)
-    if (field.has(nodes, n.STEEP) & (np.abs(field.positions(nodes) - stop.position).max(axis=1) < 2 * CELL)).any():
+    steep = nodes[field.has(nodes, n.STEEP)]
+    if len(steep) and np.abs(field.positions(steep) - stop.position).max(axis=1).min() < 2 * CELL:
         return True
     nodes = nodes[field.has(nodes, n.FIRM) & (np.abs(field.feet[nodes] - z) < 2 * search.bot.motor.ground.limit + 0.3)]
     harder = ~graph.reached[nodes] | (graph.kind[nodes] > graph.kind[stop.start])

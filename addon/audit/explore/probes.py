@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...vectors import Vec3, bearing
+from ..bulk import are_among, distinct, first_of_their_kind
 from ..field import nodes as n
 from ..field.nodes import DIRECTIONS, step_between
 from ..nearness import CELL
@@ -44,15 +45,16 @@ class Probes:
         if not len(nodes := nodes[field.is_rim(nodes) & ~field.has(nodes, n.WET)]):
             return
         paths = self._paths(nodes)
-        starts, vias, ends, is_likely = (each[~graph.reached[paths[2]]] for each in paths)
+        (new,) = (~graph.reached[paths[2]]).nonzero()
+        starts, vias, ends, is_likely = (each[new] for each in paths)
         if not len(ends):
             return
         is_solid = field.is_solid(ends)
-        wanted = is_solid | ((vias >= 0) & ~np.isin(ends, ends[vias < 0]))
-        if len(marginal := np.flatnonzero(wanted & ~is_solid)):
-            wanted[marginal] = ~self._search.beside_reached(ends[marginal])
+        wanted = is_solid | ((vias >= 0) & ~are_among(ends, ends[vias < 0]))
+        marginal = np.flatnonzero(wanted & ~is_solid)
+        wanted[marginal] = ~self._search.beside_reached(ends[marginal])
         marginal = np.flatnonzero(wanted & field.has(ends, n.SLIM | n.STEEP) & ~field.has(ends, n.TIGHT))
-        dead_ends = marginal[~self._lead_on(ends[marginal])] if len(marginal) else marginal
+        dead_ends = marginal[~self._lead_on(ends[marginal])]
         # These would fail, or gain nothing. They are only noted, in case they shut off an area.
         is_likely &= is_solid | (
             field.level[ends] - field.level[starts] < np.where(vias < 0, 1.5, 3) * self._limit + field.profile.roll
@@ -84,19 +86,23 @@ class Probes:
         """Tries to walk from some regions to any other that has been reached."""
         graph = self._graph
         starts, vias, ends, is_likely = self._paths(nodes, through_reached=True)
-        chosen = np.flatnonzero(is_likely & graph.reached[ends] & ~np.isin(graph.region[ends], list(regions)))
+        chosen = np.flatnonzero(
+            is_likely & graph.reached[ends] & ~are_among(graph.region[ends], np.array(list(regions)))
+        )
         chosen = chosen[one_in_each_cell(self._field.positions(ends[chosen]))][:_TRIES]
         return any(self._walk(starts.item(index), vias.item(index), ends.item(index)) for index in chosen.tolist())
 
     def _lead_on(self, nodes: Array, hops: int = 2) -> Array:
         """Whether each leads to a place that is not next to any reached node, nor only the foot of a wall."""
+        if not len(nodes):
+            return np.zeros(0, bool)
         field = self._field
-        starts, ends, costs = self._steps(np.unique(nodes))
+        starts, ends, costs = self._steps(distinct(nodes))
         kept = (costs < _UNLIKELY) & ~self._graph.reached[ends] & field.has(ends, n.STANDABLE)
         kept[kept] = ~self._search.beside_reached(ends[kept])
         by_a_wall = kept & (field.flags[ends] & (n.SLIM | n.TIGHT) == n.SLIM)
         kept[by_a_wall] = hops > 1 and self._lead_on(ends[by_a_wall], hops - 1)
-        return np.isin(nodes, starts[kept])
+        return are_among(nodes, starts[kept])
 
     def _paths(self, nodes: Array, through_reached: bool = False) -> tuple[Array, ...]:
         """Walks of one or two columns, likeliest first: the start, the middle or -1, the end, and whether likely."""
@@ -104,7 +110,7 @@ class Probes:
         starts, firsts, first_cost = self._steps(nodes[field.is_rim(nodes)])
         passed = np.flatnonzero((~field.is_solid(firsts)) & (through_reached | ~graph.reached[firsts]))
         passed = passed[np.argsort(first_cost[passed], kind="stable")]
-        middles, best = np.unique(firsts[passed], return_index=True)
+        middles = firsts[passed[best := first_of_their_kind(firsts[passed])]]
         vias, seconds, second_cost = self._steps(middles)
         before = passed[best[np.searchsorted(middles, vias)]]
         ends, costs = np.concatenate([firsts, seconds]), np.concatenate([first_cost, first_cost[before] + second_cost])
@@ -115,22 +121,25 @@ class Probes:
     def _steps(self, nodes: Array) -> tuple[Array, Array, Array]:
         """Pairs of neighbours that might be walked between, and how unlikely that looks."""
         field = self._field
-        own, ways = np.nonzero(field.ground[nodes] < 0)
-        pair, ends = field.beside(nodes[own], ways)
-        starts, ways = nodes[own[pair]], ways[pair]
-        is_ground = field.has(ends, n.STANDABLE | n.STEEP) & (field.has(starts, n.GATE) | ~field.has(ends, n.GATE))
-        is_ground &= ~field.has(ends, n.WET)
+        (pairs,) = (field.ground.take(nodes, axis=0).ravel() < 0).nonzero()
+        starts, ways = nodes[pairs >> 3], pairs & 7
+        pair, ends = field.beside(starts, ways)
+        starts, ways, flags = starts[pair], ways[pair], field.flags[ends]
+        is_ground = (flags & (n.STANDABLE | n.STEEP) > 0) & (flags & (n.WET | ~field.flags[starts] & n.GATE) == 0)
         is_near = np.abs(field.level[ends] - field.level[starts]) < _LEAST_TRIED + 2 * self._limit + 4 * CELL
         kept = np.flatnonzero(is_ground & is_near & (field.top[starts] + 0.5 > field.feet[ends]))
         starts, ends, ways = starts[kept], ends[kept], ways[kept]
-        rise = step_between(field.floors(starts), field.floors(ends), DIRECTIONS[ways] * field.profile.spacing)
+        rise = step_between(
+            field.floors(starts), field.floors(ends), DIRECTIONS.take(ways, axis=0) * field.profile.spacing
+        )
         kept = np.flatnonzero((rise >= -2 * self._limit) & (rise <= max(2 * self._limit, _LEAST_TRIED)))
         starts, ends, ways, rise = starts[kept], ends[kept], ways[kept], rise[kept]
         lean = np.maximum(field.level[ends] - field.feet[ends], 0) / field.profile.radius
         is_high = np.abs(rise) > self._limit + 0.03
-        is_high[is_high] = ~self._is_steep_stair(ends[is_high], ways[is_high], rise[is_high])
+        if len(high := is_high.nonzero()[0]):
+            is_high[high] = ~self._is_steep_stair(ends[high], ways[high], rise[high])
         is_unlikely = is_high | ~field.has(ends, n.FITS)
-        costs = 1 + 0.4 * (ways % 2) + _UNLIKELY * is_unlikely + field.has(ends, n.SLIM) + lean
+        costs = 1 + 0.4 * (ways & 1) + _UNLIKELY * is_unlikely + field.has(ends, n.SLIM) + lean
         return starts, ends, costs
 
     def _is_steep_stair(self, ends: Array, ways: Array, rise: Array) -> Array:
@@ -145,7 +154,7 @@ class Probes:
         """For one step between two level floors."""
         field = self._field
         is_too_high = field.level[end] - field.level[start] > 2 * self._limit + 0.02
-        return bool(is_too_high and np.abs(field.slope[[start, end]]).max() <= 0.05)
+        return bool(is_too_high and field.steepness(np.array([start, end])).max() <= 0.05)
 
     def _stop(self, start: int, via: int, end: int, position: Vec3, heading: float | None) -> None:
         field, (x, y, _) = self._field, self._field.position(end)
@@ -164,12 +173,11 @@ class Probes:
 
     def _walk(self, start: int, via: int, end: int) -> bool:
         search, field, graph = self._search, self._field, self._graph
-        origin, target = graph.position(start), field.position(end)
-        is_low = any(field.flags[each] & n.LOW for each in (start, via, end) if each >= 0)
-        crouch = graph.may_crouch and is_low
+        crouch = graph.may_crouch and any(field.flags.item(each) & n.LOW for each in (start, via, end) if each >= 0)
         if (start, end, crouch) in self._tried or end in graph.closed:
             return False
         self._tried.add((start, end, crouch))
+        origin, target = graph.position(start), field.position(end)
         slide = search.trials.slide(origin, field.position(via) if via >= 0 else None, target, crouch)
         slack = field.profile.radius - field.profile.slim_radius + 0.02 if field.flags[end] & n.SLIM else 0.04
         if (

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...vectors import DOWN, UP, Vec3, add_scaled
+from ..bulk import are_among, distinct, first_of_their_kind
 from ..field import nodes as n
 from ..field.field import Field
 from ..nearness import CELL, Nearby, cell_of
@@ -26,8 +27,9 @@ def key_of(point: Vec3, size: float = CELL) -> Key:
 
 def one_in_each_cell(positions: Array, size: float = CELL) -> Array:
     """The indices of the first of the positions in each cell and half metre of height, in their order."""
-    keys = np.floor(positions / (size, size, CELL) + (0, 0, 0.5)).astype(np.int64)
-    return np.sort(np.unique((keys[:, 0] * 2**21 + keys[:, 1]) * 2**21 + keys[:, 2], return_index=True)[1])
+    x, y, z = positions.T
+    keys = (np.floor(x / size) * 2**21).astype(np.int64) + np.floor(y / size).astype(np.int64)
+    return np.sort(first_of_their_kind(keys * 2**21 + np.floor(z / CELL + 0.5).astype(np.int64)))
 
 
 class Doubts:
@@ -115,10 +117,12 @@ class Search:
 
     def beside_reached(self, nodes: Array) -> Array:
         """Whether a reached node lies next to each, on about the same level."""
+        if not len(nodes):
+            return np.zeros(0, bool)
         field = self.field
-        own, others, _ = field.neighbours(np.unique(nodes))
+        own, others, _ = field.neighbours(distinct(nodes))
         is_beside = self.graph.reached[others] & (np.abs(field.level[others] - field.level[own]) < BESIDE)
-        return np.isin(nodes, own[is_beside])
+        return are_among(nodes, own[is_beside])
 
     def is_beside_reached(self, node: int) -> bool:
         field = self.field

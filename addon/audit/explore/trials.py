@@ -16,7 +16,7 @@ from ...motion.volumes.teleports import ARRIVED, Teleports
 from ...motion.volumes.water import Water
 from ...vectors import UP, Vec3, add_scaled, bearing
 from ..cache import AuditCache, Trial
-from ..field.geometry import CELLS, Geometry
+from ..field.geometry import Geometry
 from .bot import Bot
 from .moves import Move, perform
 from .rollout import Rollout, is_sent, is_supported
@@ -94,7 +94,7 @@ class Slide(NamedTuple):
 class Trials:
     def __init__(self, bot: Bot, geometry: Geometry, cache: AuditCache, player: int = 0) -> None:
         """`player` tells apart the players who share a cache."""
-        self.bot, self._motor, self._geometry, self._cache, self._player = bot, bot.motor, geometry, cache, player
+        self.bot, self._motor, self._geometry, self.cache, self._player = bot, bot.motor, geometry, cache, player
         self._paid: set[tuple[float, ...]] = set()
         self.played = 0  # How many were not in the cache.
 
@@ -126,20 +126,6 @@ class Trials:
     def finds(self, name: str, where: tuple[float, ...], reach: float, look: Callable[[], object]) -> bool:
         """The same for a result that is no numbers: only whether there is one."""
         return bool(self.look(name, where, reach, lambda: (1.0,) if look() else ()))
-
-    def recall(self, name: str, question: tuple[float, ...]) -> Trial | None:
-        """What `remember` was given, unless those tiles have changed since."""
-        trial = self._cache.trial((self._player, _LOOK, crc32(name.encode()), *question))
-        return trial if trial and trial.digest == self._geometry.box_digest(trial.box) else None
-
-    def remember(
-        self, name: str, question: tuple[float, ...], result: tuple[float, ...], ticks: int, tiles: tuple[int, ...]
-    ) -> None:
-        """`tiles` are the least and greatest X and Y of those that it depends on. A margin holds their borders."""
-        box = tiles[0] * CELLS - 2, tiles[1] * CELLS - 2, (tiles[2] + 1) * CELLS + 1, (tiles[3] + 1) * CELLS + 1
-        key = (self._player, _LOOK, crc32(name.encode()), *question)
-        self._cache.keep_trial(key, Trial(result, ticks, box, self._geometry.box_digest(box)))
-        self.played += 1
 
     def fit(self, position: Vec3, within: float) -> Vec3 | None:
         """The nearest place that has room for the lowest capsule, if it is no further off than this."""
@@ -241,7 +227,7 @@ class Trials:
     def _ask(self, question: tuple[float, ...], answer: Callable[[], _Answer]) -> tuple[float, ...]:
         """A cached answer counts its ticks too, so that a cache never changes where a budget cuts the search."""
         key, ticks = (self._player, *question), self.bot.ticks
-        trial = self._cache.trial(key)
+        trial = self.cache.trial(key)
         if trial is None or trial.digest != self._geometry.box_digest(trial.box):
             result, positions = answer()
             (xs, ys, _), reach = zip(*positions, strict=True), self.bot.settings.capsule_radius + _REACH
@@ -249,7 +235,7 @@ class Trials:
             box = (*cell_of(min(xs) - reach, min(ys) - reach), *cell_of(max(xs) + reach, max(ys) + reach))
             trial = Trial(result, self.bot.ticks - ticks, box, 0)
             if (box[2] - box[0]) * (box[3] - box[1]) <= _MOST_CELLS:
-                self._cache.keep_trial(key, trial._replace(digest=self._geometry.box_digest(box)))
+                self.cache.keep_trial(key, trial._replace(digest=self._geometry.box_digest(box)))
             self.played += 1
         self.bot.ticks = ticks + (0 if key in self._paid else trial.ticks)
         self._paid.add(key)

@@ -38,24 +38,29 @@ class Field:
         # An array for each part of a `NODE`, which is read much faster than a part of records.
         parts: list[Array] = [np.zeros(0, NODE)[name].copy() for name in _COPIED]
         self.flags, self.feet, self.top, self.level, self.plane, self.bed, self.slope, self.ground = parts
+        self._ways: Array = np.zeros(0, np.int64)  # Each row of `ground` as one number.
         self.tiles_built = self.detailed_tiles = 0
         self._detailed = {geometry.tile_of(x, y) for x, y, _ in detailed}
-        self._table = ColumnTable()
+        self._table, self._tiles = ColumnTable(), dict[Tile, slice]()
 
     def position(self, node: int) -> Vec3:
         spacing = self.profile.spacing
         return (self.x.item(node) + 0.5) * spacing, (self.y.item(node) + 0.5) * spacing, self.feet.item(node)
 
     def positions(self, nodes: Array) -> Array:
-        found = np.empty((len(nodes), 3))
-        found[:, 0], found[:, 1], found[:, 2] = self.x.take(nodes), self.y.take(nodes), self.feet.take(nodes)
-        found[:, :2] = (found[:, :2] + 0.5) * self.profile.spacing
+        found, spacing = np.empty((len(nodes), 3)), self.profile.spacing
+        found[:, 0], found[:, 1] = (self.x[nodes] + 0.5) * spacing, (self.y[nodes] + 0.5) * spacing
+        found[:, 2] = self.feet[nodes]
         return found
 
     def distances(self, starts: Array, ends: Array) -> Array:
         """Seen from above."""
         x, y = self.x.take(ends) - self.x.take(starts), self.y.take(ends) - self.y.take(starts)
         return np.asarray(np.hypot(x, y) * self.profile.spacing)
+
+    def steepness(self, nodes: Array) -> Array:
+        """The greater of the slopes along X and along Y."""
+        return np.asarray(np.maximum(*np.abs(self.slope.take(nodes, axis=0)).T))
 
     def floors(self, nodes: Array) -> dict[str, Array]:
         return {"plane": self.plane.take(nodes), "slope": self.slope.take(nodes, axis=0)}
@@ -76,7 +81,7 @@ class Field:
 
     def has(self, nodes: Array | int, flags: int) -> Array:
         """Whether each has any of these flags."""
-        found: Array = (self.flags.take(nodes) & flags).astype(bool)
+        found: Array = (self.flags[nodes] & flags).astype(bool)
         return found
 
     def at(self, x: Array, y: Array) -> tuple[Array, Array]:
@@ -96,11 +101,11 @@ class Field:
 
     def is_rim(self, nodes: Array) -> Array:
         """Whether some direction is not plainly walked from each."""
-        return np.asarray(self.ground.view(np.int64).take(nodes) & _SIGN_BITS, bool)
+        return np.asarray(self._ways[nodes] & _SIGN_BITS, bool)
 
     def is_solid(self, nodes: Array | int) -> Array:
         """Whether each is part of some plain ground."""
-        return np.asarray(self.ground.view(np.int64).take(nodes) & _SIGN_BITS != _SIGN_BITS)
+        return np.asarray(self._ways[nodes] & _SIGN_BITS != _SIGN_BITS)
 
     def walked_to(self, nodes: Array) -> tuple[Array, Array]:
         """The pairs between which the ground is plainly walkable."""
@@ -123,19 +128,18 @@ class Field:
         columns = distinct(self._columns_at(xs[:, None], ys).ravel())
         return ranges(table.first.take(columns), table.count.take(columns))[1]
 
-    def tiles_around(self, nodes: Array) -> Array:
+    def tiles_around(self, nodes: Array) -> list[Tile]:
         """Those that the nodes are in or beside, in the order in which they were loaded."""
-        x, y = self.x.take(nodes).astype(np.int64), self.y.take(nodes).astype(np.int64)
+        x, y = self.x[nodes].astype(np.int64), self.y[nodes].astype(np.int64)
         corners = [(x + dx >> TILE_BITS) * 2**32 + (y + dy >> TILE_BITS) + 2**31 for dx, dy in DIRECTIONS[1::2]]
-        tiles = np.column_stack(np.divmod(distinct(np.concatenate(corners)), 2**32)) - (0, 2**31)
-        return np.asarray(tiles[np.argsort(self.nodes_of(tiles)[0])])
+        keys = distinct(np.concatenate(corners)).tolist()
+        tiles = [(key >> 32, key % 2**32 - 2**31) for key in keys]
+        return sorted(tiles, key=lambda tile: self.nodes_of(tile).start)
 
-    def nodes_of(self, tiles: Array) -> tuple[Array, Array]:
-        """The first node of each tile, and how many it has."""
-        x, y = (tiles * TILE).T
-        first, last = self._columns_at(x, y), self._columns_at(x + TILE - 1, y + TILE - 1)
-        table = self._table
-        return table.first[first], table.first[last] + table.count[last] - table.first[first]
+    def nodes_of(self, tile: Tile) -> slice:
+        if tile not in self._tiles:
+            self._load(tile)
+        return self._tiles[tile]
 
     def add_loose(self, position: Vec3, level: float, is_wet: bool = False) -> int:
         """A node for a place that was stood on between the columns. No other node leads to it."""
@@ -166,6 +170,11 @@ class Field:
         return self._table.find(x, y)
 
     def _load(self, tile: Tile) -> None:
+        first = self.size
+        self._add_nodes(tile)
+        self._tiles[tile] = slice(first, self.size)
+
+    def _add_nodes(self, tile: Tile) -> None:
         geometry, patch = self.geometry, self.geometry.patch(tile)
         ring = (tile, *product(range(tile[0] - 1, tile[0] + 2), range(tile[1] - 1, tile[1] + 2)))
         # The tiles around an open one are open too, or else detailed sheets, so every column beside it has its floor.
@@ -179,11 +188,10 @@ class Field:
             self.ticks += _OPEN_TILE_TICKS
             self._table.add(tile, self._append(node, x, y, body), np.ones(1, int))
             return
-        digest = geometry.digest(tile)
-        nodes = self._cache.tile(digest)
-        if nodes is None:
-            self._cache.keep_tile(digest, nodes := build_tile(geometry.source(tile, patch), self.profile))
+        if (known := self._cache.array(digest := geometry.digest(tile))) is None:
+            self._cache.keep_array(digest, known := build_tile(geometry.source(tile), self.profile).view(np.uint8))
             self.tiles_built += 1
+        nodes = known.view(NODE)
         self.ticks += _TILE_TICKS + len(patch.corners) // _TRIANGLES_A_TICK
         self.detailed_tiles += 1
         columns = nodes["column"].astype(np.int32)
@@ -200,6 +208,7 @@ class Field:
         if self.size > len(self.x):
             for name in parts:
                 setattr(self, name, grown(getattr(self, name), self.size))
+            self._ways = self.ground.view(np.int64)[:, 0]
             for grow in self.on_growth.values():
                 grow(len(self.x))
         for name, values in parts.items():
