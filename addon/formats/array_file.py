@@ -18,7 +18,7 @@ from .sharing import retrying
 
 SUFFIX = ".footfall-cache"
 _MAGIC = b"Footfall audit cache\n"
-_CHUNK = 4_000_000  # Bytes that are read between two pauses.
+_CHUNK = 250_000  # Bytes that are read between two pauses.
 
 
 def write_arrays(path: Path, arrays: Iterable[Array]) -> None:

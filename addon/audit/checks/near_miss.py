@@ -45,7 +45,7 @@ def near_miss_kind(name: str, title: str, abler: Abler) -> FindingKind:
 class _Detector:
     def __init__(self, found: Exploration, abler: Abler) -> None:
         self._found, self._abler, self._graph = found, abler, found.graph
-        self._trials: dict[Settings, Trials] = {}
+        self._trials: dict[float, Trials] = {}
 
     def detect(self, kind: str) -> Iterator[CandidateFinding | None]:
         groups: dict[int, list[NearMiss]] = {}
@@ -111,11 +111,11 @@ class _Detector:
         return None
 
     def _abler_trials(self, limit: float) -> Trials:
-        found, settings = self._found, self._abler(self._found.bot.settings, limit)
-        if settings not in self._trials:
+        if limit not in self._trials:
+            found, settings = self._found, self._abler(self._found.bot.settings, limit)
             bot = Bot(found.bot.sim.with_settings(settings), found.input.spawn)
-            self._trials[settings] = Trials(bot, found.field.geometry, found.cache, crc32(repr(settings).encode()))
-        return self._trials[settings]
+            self._trials[limit] = Trials(bot, found.field.geometry, found.cache, crc32(repr(settings).encode()))
+        return self._trials[limit]
 
     def _nodes_at(self, position: Vec3, reach: float) -> Array:
         field = self._found.field

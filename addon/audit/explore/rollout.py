@@ -84,9 +84,9 @@ class Rollout:
     def node(self, count: int | None = None) -> SearchNode:
         """After this many ticks, or after all."""
         origin, commands = self.origin, self.commands[:count]
-        last = self.ticks[len(commands) - 1] if commands else origin.last
-        jumps = sum(map(is_jump, commands, self.ticks))
-        return SearchNode(last, origin, tuple(commands), origin.ticks + len(commands), origin.jumps + jumps)
+        played, jumps = self.ticks[:count], origin.jumps + sum(map(is_jump, commands, self.ticks))
+        last = played[-1] if played else origin.last
+        return SearchNode(last, origin, tuple(commands), played, origin.ticks + len(commands), jumps)
 
     def play(self, command: Command) -> PlayerState:
         if self.last.respawn is None:
@@ -407,7 +407,8 @@ def played_out(bot: Bot, node: SearchNode) -> SearchNode:
     """The search cuts a certain fall short, but a route must go on to the respawn."""
     if not node.last.respawn or node.state.position[2] >= bot.point_of_no_return:
         return node
-    rollout = Rollout(bot, replace(node, last=Tick(node.state)))
+    falling = Tick(node.state)
+    rollout = Rollout(bot, replace(node, last=falling, played=[*node.played[:-1], falling]))
     rollout.land(node.commands[-1].held, to_the_end=True)
     return rollout.node()
 

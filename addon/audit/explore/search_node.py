@@ -17,6 +17,7 @@ class SearchNode:
     last: Tick
     parent: "SearchNode | None" = None
     commands: Sequence[Command] = ()
+    played: Sequence[Tick] = ()  # What each command led to.
     ticks: int = 0  # Since the spawn.
     jumps: int = 0
     spawn: Vec3 | None = None  # Of a route's first.

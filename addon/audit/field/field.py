@@ -118,15 +118,15 @@ class Field:
     def around(self, x: float, y: float, reach: float) -> Array:
         """The nodes of the columns in a square."""
         spacing, table = self.profile.spacing, self._table
-        x0, x1, y0, y1 = (int(each // spacing) for each in (x - reach, x + reach, y - reach, y + reach))
+        x0, x1 = int((x - reach) // spacing), int((x + reach) // spacing)
+        y0, y1 = int((y - reach) // spacing), int((y + reach) // spacing)
         if (x0 ^ x1 | y0 ^ y1) >> TILE_BITS == 0 and (first := table.find_one(x0, y0)):  # Within one tile.
-            nodes: list[int] = []
-            for last in range(first + y1 - y0, first + (x1 - x0) * PITCH + y1 - y0 + 1, PITCH):
-                nodes += range(table.first.item(last - y1 + y0), table.first.item(last) + table.count.item(last))
-            return np.array(nodes, int)
+            starts = range(first, first + (x1 - x0) * PITCH + 1, PITCH)
+            firsts, counts, last = table.first.item, table.count.item, y1 - y0
+            return np.concatenate([np.arange(firsts(at), firsts(at + last) + counts(at + last)) for at in starts])
         xs, ys = np.arange(x0, x1 + 1), np.arange(y0, y1 + 1)
         columns = distinct(self._columns_at(xs[:, None], ys).ravel())
-        return ranges(table.first.take(columns), table.count.take(columns))[1]
+        return ranges(table.first[columns], table.count[columns])[1]
 
     def tiles_around(self, nodes: Array) -> list[Tile]:
         """Those that the nodes are in or beside, in the order in which they were loaded."""

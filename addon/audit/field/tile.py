@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...motion.volumes.links import LINK_REACH
-from ..bulk import ranges
+from ..bulk import are_among, ranges
 from . import nodes as n
 from .columns import FAR, ColumnGrid
 from .nodes import DIRECTIONS, NEAR_MISS, NODE, TILE, Profile, step_between
@@ -136,7 +136,7 @@ def _firm_up_noses(full: Array, index: tuple[Array, Array], profile: Profile) ->
     own, _, other = _beside(full["column"][lips], _STEPS, index)
     own = lips[own]
     is_drop = (full["top"][other] > full["feet"][own]) & (full["level"][other] < full["level"][own] - profile.step)
-    full["flags"][np.setdiff1d(lips, own[is_drop])] |= n.FIRM
+    full["flags"][lips[~are_among(lips, own[is_drop])]] |= n.FIRM
 
 
 def _soften_brinks(full: Array, slim: Array, index: tuple[Array, Array], profile: Profile) -> None:
