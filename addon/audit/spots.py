@@ -1,6 +1,7 @@
 """Lists where the player stood, how they got there, and the walls around them."""
 
 from math import ceil, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ..arrays import Array
 from ..vectors import Vec3
 from .access import easiest_kinds
 from .explore.exploration import Exploration
+from .explore.graph import Graph
 from .explore.search import BESIDE, one_in_each_cell
 from .field import nodes as n
 from .field.nodes import DIRECTIONS
@@ -16,6 +18,14 @@ from .report import ACCESS, Spots
 
 _ONE_WAY = list(ACCESS).index("one_way")  # The other indices are those of `MoveKind`.
 _MOST_OPEN_SPOTS = 1_000_000  # Beyond this, open ground is listed more sparsely.
+
+
+class _Places(NamedTuple):
+    sources: Array  # The reached node that leads to each.
+    positions: Array
+    slopes: Array
+    lips: Array
+    asked: Array  # The `MoveKind` of the way from the source.
 
 
 def reached_spots(found: Exploration) -> Spots:
@@ -37,27 +47,33 @@ def reached_spots(found: Exploration) -> Spots:
     positions[is_exact] = [graph.exact[node] for node in places[is_exact].tolist()]
     rim, margins = _margins(found, places)
     is_margin = np.arange(len(places) + len(rim)) >= len(places)
-    sources, places, positions = (
-        np.append(sources, sources[rim]),
-        np.append(places, places[rim]),
-        np.vstack([positions, margins]),
-    )
+    sources, places = np.append(sources, sources[rim]), np.append(places, places[rim])
+    positions, slopes = np.vstack([positions, margins]), field.slope.take(places, axis=0)
     hang = field.level[places] - positions[:, 2]
     is_lip = (hang > 0.02) & (field.steepness(places) < 0.2) & ~field.has(places, n.FIRM)
     is_lip |= is_margin | np.isin(places, at_a_brink) | (~graph.reached[places] & (hang > 0.002))
     order = np.lexsort((graph.kind[sources], is_lip, is_margin))
-    middles = positions.copy()  # Heights are compared at each cell's middle, so that a slope counts once.
-    for axis, slopes in enumerate(field.slope.take(places, axis=0).T):
-        middles[:, 2] += slopes * ((np.floor(positions[:, axis] / CELL) + 0.5) * CELL - positions[:, axis])
-    kept = order[one_in_each_cell(middles.take(order, axis=0))]
-    open_sources, open_positions, open_slopes = _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS)
-    return Spots(
-        np.concatenate([positions.take(kept, axis=0), open_positions]),
-        np.concatenate([field.slope.take(places[kept], axis=0), open_slopes]),
-        _access(found, np.concatenate([sources[kept], open_sources])),
-        np.concatenate([np.where(is_lip, field.level[places], np.nan)[kept], np.full(len(open_sources), np.nan)]),
-        _seconds(found, np.concatenate([sources[kept], open_sources])),
-    )
+    lips, asked = np.where(is_lip, field.level[places], np.nan), np.zeros(len(places), np.uint8)
+    listed = _Places(*(each.take(order, axis=0) for each in (sources, positions, slopes, lips, asked)))
+    listed = _joined(listed, _footholds(graph))
+    middles = listed.positions.copy()  # Heights are compared at each cell's middle, so that a slope counts once.
+    for across, slope in zip(middles.T[:2], listed.slopes.T, strict=True):
+        middles[:, 2] += slope * ((np.floor(across / CELL) + 0.5) * CELL - across)
+    kept = one_in_each_cell(middles)
+    listed = _Places(*(each.take(kept, axis=0) for each in listed))
+    sources, positions, slopes, lips, asked = _joined(listed, _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS))
+    return Spots(positions, slopes, np.maximum(_access(found, sources), asked), lips, _seconds(found, sources))
+
+
+def _footholds(graph: Graph) -> _Places:
+    positions, starts, kinds = zip(*graph.footholds, strict=True) if graph.footholds else ((), (), ())
+    points = np.reshape(positions, (-1, 3))
+    flat = np.zeros((len(points), 2), np.float32)
+    return _Places(np.array(starts, np.int32), points, flat, points[:, 2], np.array(kinds, np.uint8))
+
+
+def _joined(*parts: _Places) -> _Places:
+    return _Places(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def spots_so_far(found: Exploration) -> Spots:
@@ -65,7 +81,7 @@ def spots_so_far(found: Exploration) -> Spots:
     field, graph, nodes = found.field, found.graph, found.graph.nodes()
     is_open = field.has(nodes, n.OPEN)
     detailed = nodes[~is_open][one_in_each_cell(field.positions(nodes[~is_open]))]
-    sources, positions, slopes = _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS // 50)
+    sources, positions, slopes, *_ = _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS // 50)
     return Spots(
         np.concatenate([field.positions(detailed), positions]),
         np.concatenate([field.slope[detailed], slopes]),
@@ -135,8 +151,8 @@ def _access(found: Exploration, nodes: Array) -> Array:
     return np.where(is_one_way, _ONE_WAY, easiest_kinds(graph)[nodes]).astype(np.uint8)
 
 
-def _open_ground(found: Exploration, nodes: Array, most: int) -> tuple[Array, Array, Array]:
-    """Places over whole tiles: the node of each, its position and the slope there."""
+def _open_ground(found: Exploration, nodes: Array, most: int) -> _Places:
+    """Places over whole tiles."""
     geometry = found.field.geometry
     side = round(geometry.tile_size / CELL)
     side = max(1, side // max(1, ceil(sqrt(len(nodes) * side**2 / most))))
@@ -148,4 +164,6 @@ def _open_ground(found: Exploration, nodes: Array, most: int) -> tuple[Array, Ar
         points = offsets + np.multiply(tiles[index], geometry.tile_size)
         heights, normals, _ = geometry.patch(tiles[index]).surface(points)
         positions[index], slopes[index] = np.column_stack([points, heights]), -normals[:, :2] / normals[:, 2:]
-    return nodes.repeat(side**2), positions.reshape(-1, 3), slopes.reshape(-1, 2)
+    sources = nodes.astype(np.int32).repeat(side**2)
+    lips, asked = np.broadcast_to(np.float32("nan"), len(sources)), np.zeros(len(sources), np.uint8)
+    return _Places(sources, positions.reshape(-1, 3), slopes.reshape(-1, 2), lips, asked)

@@ -57,6 +57,14 @@ class Step(NamedTuple):
     seconds: float | None = None  # If it has been played.
 
 
+class Foothold(NamedTuple):
+    """A place between the columns where a played move had footing."""
+
+    position: Vec3
+    start: int
+    kind: MoveKind  # Of that move.
+
+
 class Graph:
     """The reached nodes form a tree from each spawn. Nodes that are known to lead to each other share a region."""
 
@@ -82,6 +90,7 @@ class Graph:
         self.fatal: set[int] = set()  # Regions from which a move ends in a respawn.
         self.falls: dict[tuple[int, int, int], Fall] = {}
         self.rims: list[tuple[Vec3, int]] = []  # Edges beside a fall that were not tried, with the jumps to each.
+        self.footholds: list[Foothold] = []
         self.closed: set[int] = set()  # Nodes that a route could not follow.
         self.may_crouch = False
         self.area = 0.0  # Square metres.

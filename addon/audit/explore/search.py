@@ -10,7 +10,7 @@ from ..bulk import are_among, distinct, first_of_their_kind
 from ..field import nodes as n
 from ..field.field import Field
 from ..nearness import CELL, Nearby, cell_of
-from .graph import Fall, Graph
+from .graph import Fall, Foothold, Graph, MoveKind
 from .moves import BLIND, Move, Style
 from .trials import End, Outcome, Trials
 
@@ -69,6 +69,8 @@ class Search:
 
     def record(self, start: int, move: Move, outcome: Outcome, edge: tuple[Vec3, str] | None = None) -> int | End:
         graph, seconds = self.graph, outcome.ticks * self.bot.motor.dt
+        if not (move.keys or outcome.was_carried):
+            graph.footholds += (Foothold(position, start, MoveKind.of(move)) for position in outcome.landings)
         if outcome.end in (End.STOOD, End.WEDGED):
             graph.enter(node := self.node_at(outcome), start, move, outcome.position, seconds=seconds)
             return node

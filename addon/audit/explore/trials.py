@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import IntEnum
+from itertools import chain, dropwhile
 from math import hypot, inf
 from typing import NamedTuple
 from zlib import crc32
@@ -17,6 +18,7 @@ from ...motion.volumes.water import Water
 from ...vectors import UP, Vec3, add_scaled, bearing
 from ..cache import AuditCache, Trial
 from ..field.geometry import Geometry
+from ..nearness import cell_of
 from .bot import Bot
 from .moves import Move, perform
 from .rollout import Rollout, is_sent, is_supported
@@ -50,25 +52,28 @@ class Outcome(NamedTuple):
     is_afloat: bool = False
     was_carried: bool = False  # By a pad, a teleport volume or a ladder.
     launches: tuple[tuple[Vec3, Vec3], ...] = ()  # The position and velocity on leaving each pad.
+    landings: tuple[Vec3, ...] = ()  # Where the feet found ground after a flight, however briefly. One in each cell.
 
     @classmethod
     def of(cls, rollout: Rollout) -> "Outcome":
         was_carried = any(tick.state.mode == "climb" or is_sent(tick) for tick in rollout.ticks)
         launches = tuple((tick.state.position, tick.state.velocity) for tick in rollout.launches) if was_carried else ()
-        return cls(*cls._ending(rollout)[:4], len(rollout.ticks), rollout.state.mode == "swim", was_carried, launches)
+        flown = dropwhile(lambda state: state.footing, rollout.states)
+        landings = {cell_of(state.position): state.position for state in flown if state.footing}
+        facts = len(rollout.ticks), rollout.state.mode == "swim", was_carried
+        return cls(*cls._ending(rollout)[:4], *facts, launches, tuple(landings.values()))
 
     @classmethod
     def of_numbers(cls, found: tuple[float, ...]) -> "Outcome":
-        position, last_stood, *rest = ((found[at], found[at + 1], found[at + 2]) for at in range(5, len(found), 3))
-        launches = tuple(zip(rest[::2], rest[1::2], strict=True))
-        return cls(
-            End(int(found[0])), position, found[1], last_stood, int(found[2]), bool(found[3]), bool(found[4]), launches
-        )
+        position, last_stood, *rest = zip(found[6::3], found[7::3], found[8::3], strict=True)
+        facts, count = (int(found[2]), bool(found[3]), bool(found[4])), 2 * int(found[5])
+        launches = tuple(zip(rest[:count:2], rest[1:count:2], strict=True))
+        return cls(End(int(found[0])), position, found[1], last_stood, *facts, launches, tuple(rest[count:]))
 
     @property
     def numbers(self) -> tuple[float, ...]:
-        points = (self.position, self.last_stood, *(point for launch in self.launches for point in launch))
-        return self.end, self.level, *self[4:7], *(part for point in points for part in point)
+        points = chain((self.position, self.last_stood), *self.launches, self.landings)
+        return self.end, self.level, *self[4:7], len(self.launches), *chain(*points)
 
     @classmethod
     def _ending(cls, rollout: Rollout) -> "Outcome":
@@ -231,8 +236,8 @@ class Trials:
         if trial is None or trial.digest != self._geometry.box_digest(trial.box):
             result, positions = answer()
             (xs, ys, _), reach = zip(*positions, strict=True), self.bot.settings.capsule_radius + _REACH
-            cell_of = self._geometry.cell_of
-            box = (*cell_of(min(xs) - reach, min(ys) - reach), *cell_of(max(xs) + reach, max(ys) + reach))
+            cell_at = self._geometry.cell_of
+            box = (*cell_at(min(xs) - reach, min(ys) - reach), *cell_at(max(xs) + reach, max(ys) + reach))
             trial = Trial(result, self.bot.ticks - ticks, box, 0)
             if (box[2] - box[0]) * (box[3] - box[1]) <= _MOST_CELLS:
                 self.cache.keep_trial(key, trial._replace(digest=self._geometry.box_digest(box)))
