@@ -7,11 +7,11 @@ from ..arrays import Array
 _FEWEST_ROWS = 2**18  # Memory that is never written to costs nothing.
 
 
-def grown(array: Array, size: int) -> Array:
+def grown(array: Array, size: int, fewest: int = _FEWEST_ROWS) -> Array:
     """With at least this many rows. The new ones are zero."""
     if size <= len(array):
         return array
-    larger = np.zeros((max(size, 2 * len(array), _FEWEST_ROWS), *array.shape[1:]), array.dtype)
+    larger = np.zeros((max(size, 2 * len(array), fewest), *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return larger
 

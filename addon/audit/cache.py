@@ -33,8 +33,14 @@ class Trial(NamedTuple):
 
 class AuditCache:
     def __init__(
-        self, key: str = "", arrays: dict[bytes, Array] | None = None, trials: dict[TrialKey, Trial] | None = None
+        self,
+        key: str = "",
+        arrays: dict[bytes, Array] | None = None,
+        trials: dict[TrialKey, Trial] | None = None,
+        keeps_tiles: bool = True,
     ) -> None:
+        """A cache for one audit need not keep tiles, since its field holds them."""
+        self.keeps_tiles = keeps_tiles
         self.key = key  # Of all that holds for the whole level: the player and the links.
         self.arrays, self.trials = arrays or {}, trials or {}  # The arrays are of bytes: tiles and waves.
         self._used_arrays: set[bytes] = set()

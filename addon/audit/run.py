@@ -32,7 +32,7 @@ class Audit:
 
     def __init__(self, audit_input: AuditInput, cache: AuditCache | None = None) -> None:
         """With the cache of an earlier audit, only what has changed since is worked out again."""
-        self.audit_input, self.cache = audit_input, cache or AuditCache()
+        self.audit_input, self.cache = audit_input, cache or AuditCache(keeps_tiles=False)
         self.cache.begin(cache_key(audit_input))
         self.exploration = Exploration(audit_input, self.cache)
         self.report: Report | None = None

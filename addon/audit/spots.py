@@ -27,11 +27,23 @@ class _Places(NamedTuple):
     lips: Array
     asked: Array  # The `MoveKind` of the way from the source.
 
+    def taken(self, indices: Array) -> "_Places":
+        return _Places(*(each.take(indices, axis=0) for each in self))
+
 
 def reached_spots(found: Exploration) -> Spots:
-    field, graph, nodes = found.field, found.graph, found.graph.nodes()
-    is_open = field.has(nodes, n.OPEN)
-    detailed = nodes[~is_open]
+    nodes = found.graph.nodes()
+    is_open = found.field.has(nodes, n.OPEN)
+    sources, positions, slopes, lips, asked = _joined(
+        _first_in_each_cell(_joined(_detailed_ground(found, nodes[~is_open]), _footholds(found.graph))),
+        _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS),
+    )
+    return Spots(positions, slopes, np.maximum(_access(found, sources), asked), lips, _seconds(found, sources))
+
+
+def _detailed_ground(found: Exploration, detailed: Array) -> _Places:
+    """The places that best stand for their cells come first."""
+    field, graph = found.field, found.graph
     # The lips and stair noses that the search passed over are stood on too.
     sources, beside, _ = field.neighbours(detailed[~field.has(detailed, n.PLAIN)])
     is_drop = field.feet[beside] < field.feet[sources] - 2 * field.profile.radius
@@ -54,15 +66,14 @@ def reached_spots(found: Exploration) -> Spots:
     is_lip |= is_margin | np.isin(places, at_a_brink) | (~graph.reached[places] & (hang > 0.002))
     order = np.lexsort((graph.kind[sources], is_lip, is_margin))
     lips, asked = np.where(is_lip, field.level[places], np.nan), np.zeros(len(places), np.uint8)
-    listed = _Places(*(each.take(order, axis=0) for each in (sources, positions, slopes, lips, asked)))
-    listed = _joined(listed, _footholds(graph))
-    middles = listed.positions.copy()  # Heights are compared at each cell's middle, so that a slope counts once.
-    for across, slope in zip(middles.T[:2], listed.slopes.T, strict=True):
+    return _Places(sources, positions, slopes, lips, asked).taken(order)
+
+
+def _first_in_each_cell(places: _Places) -> _Places:
+    middles = places.positions.copy()  # Heights are compared at each cell's middle, so that a slope counts once.
+    for across, slope in zip(middles.T[:2], places.slopes.T, strict=True):
         middles[:, 2] += slope * ((np.floor(across / CELL) + 0.5) * CELL - across)
-    kept = one_in_each_cell(middles)
-    listed = _Places(*(each.take(kept, axis=0) for each in listed))
-    sources, positions, slopes, lips, asked = _joined(listed, _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS))
-    return Spots(positions, slopes, np.maximum(_access(found, sources), asked), lips, _seconds(found, sources))
+    return places.taken(one_in_each_cell(middles))
 
 
 def _footholds(graph: Graph) -> _Places:
@@ -148,7 +159,7 @@ def _access(found: Exploration, nodes: Array) -> Array:
     else:  # Elsewhere a way back may yet be found.
         shut = [region for group in found.escapes.exhausted for region in group]
         is_one_way = np.isin(graph.region[nodes], [*shut, *(graph.region[each.landing] for each in found.backdrops)])
-    return np.where(is_one_way, _ONE_WAY, easiest_kinds(graph)[nodes]).astype(np.uint8)
+    return np.where(is_one_way, np.uint8(_ONE_WAY), easiest_kinds(graph)[nodes])
 
 
 def _open_ground(found: Exploration, nodes: Array, most: int) -> _Places:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import bpy
 
+from ..audit.batch import batch_work
 from ..audit.compare import Job
 from ..audit.intent import is_among
 from ..blender.accessors import properties_of
@@ -33,11 +34,11 @@ from .audit_text import summary
 from .console import complain, print_message, print_result, show_progress, warn
 from .host import silenced
 
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # An audit keeps most of what it makes, so frequent collections find little.
 _SECONDS_BETWEEN_UPDATES = 0.2
 _STATUSES = (0, 3, 1, 2, 70)  # From best to worst: pass, inconclusive, errors, bad input, a fault in Footfall.
 
 
+@batch_work()
 def audit(options: Namespace) -> int:
     with nullcontext() if options.job is None else silenced():  # A job's parent has printed the flags' warnings.
         request = read_request(options)
@@ -68,6 +69,8 @@ def _relay(files: Files, child: Child) -> int:
 
 
 def _audit_level(request: Request, files: Files) -> int:
+    if files is not request.levels[0]:
+        gc.collect()  # The last level's arrays are held by cycles.
     known, warnings = read_baseline(files.baseline) if files.baseline else ([], [])
     warn(warnings)
     caches = CacheFiles(request.cache, files.cache_name)
@@ -112,7 +115,9 @@ def _prepare(request: Request, path: Path, caches: CacheFiles) -> tuple[Job, lis
         name = _player_name(request)
         audit_input = replace(audit_input, budget=request.budget or audit_input.budget)
         other = (rival.name, replace(stored, **rival.changes)) if rival else None
-        return Job(audit_input, name, other, caches.load([settings, other[1]] if other else [settings])), warnings
+        players = [settings, other[1]] if other else [settings]
+        learned = caches.load(players) if request.cache else [None, None]
+        return Job(audit_input, name, other, learned), warnings
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -122,8 +127,7 @@ def _player_name(request: Request) -> str:
 
 
 def _run_with_progress(job: Job, name: str, is_child: bool) -> None:
-    due, thresholds = 0.0, gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    due = 0.0
     try:
         for _ in job.steps():
             if time.monotonic() > due:
@@ -132,5 +136,4 @@ def _run_with_progress(job: Job, name: str, is_child: bool) -> None:
                     sys.exit(143)
                 show_progress(f"{job.progress:4.0%} {job.current.stage}, {job.current.places:,} places: {name}")
     finally:
-        gc.set_threshold(*thresholds)
         show_progress("")

@@ -1,5 +1,7 @@
 """Halves space where it is asked about, until each part holds few enough triangles to be a tile."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import ceil, hypot, inf, log2
 from typing import cast
@@ -18,6 +20,17 @@ _MOST_CACHED_TRIANGLES = 400_000
 _MOST_IN_USE = 250  # Tiles.
 _MOST_PREPARED = 15_000  # Each takes five times the memory, and lengthens the pauses of the garbage collector.
 _TILE_OVERHEAD = 20  # What a tile costs in itself, counted in triangles.
+
+
+@contextmanager
+def preparing_up_to(triangles: int) -> Iterator[None]:
+    """For work that asks all over a level, and that no one is waiting on from frame to frame."""
+    global _MOST_PREPARED
+    usual, _MOST_PREPARED = _MOST_PREPARED, triangles
+    try:
+        yield
+    finally:
+        _MOST_PREPARED = usual
 
 
 @dataclass(slots=True)

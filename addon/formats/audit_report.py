@@ -1,9 +1,13 @@
 """The audit report file, and reading an earlier one as a baseline."""
 
+import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .. import values
+from ..arrays import Array
 from ..audit.compare import Side
 from ..audit.intent import Known, subject_of
 from ..audit.lazy import finding_kinds
@@ -39,7 +43,8 @@ _FINDING_KEYS = (
 
 
 def write_report(path: Path, report: Report, comparison: tuple[Side, Side] | None = None) -> None:
-    names, parts = list(ACCESS), [report.reached[at : at + _AT_ONCE] for at in range(0, len(report.reached), _AT_ONCE)]
+    names = np.array([json.dumps(name) for name in ACCESS], object)
+    parts = [report.reached[at : at + _AT_ONCE] for at in range(0, len(report.reached), _AT_ONCE)]
     content: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
@@ -61,10 +66,19 @@ def write_report(path: Path, report: Report, comparison: tuple[Side, Side] | Non
         "times": [{"spawn": each.spawn, "goal": each.goal, **_figures(each)} for each in report.times],
         "findings": [_finding_content(finding) for finding in report.findings],
         **({"comparison": [_side_content(side) for side in comparison]} if comparison else {}),
-        "reached": ((part.positions.round(3) + 0.0).tolist() for part in parts),
-        "access": ([names[each] for each in part.access.tolist()] for part in parts),
+        "reached": (_points_text(part.positions) for part in parts),
+        "access": (", ".join(names[part.access].tolist()) for part in parts),
     }
     write_text(path, json_text(content, ("goals", "times", "findings", "comparison")), FORMAT)
+
+
+def _points_text(points: Array) -> str:
+    """Most lie on a grid, so each number is spelt out once."""
+    texts = np.empty(points.shape, object)
+    for axis, form in enumerate(("[{}, ", "{}, ", "{}], ")):
+        numbers, index = np.unique(points[:, axis].round(3) + 0.0, return_inverse=True)
+        texts[:, axis] = np.array(list(map(form.format, numbers.tolist())), object)[index]
+    return "".join(texts.ravel().tolist()).removesuffix(", ")
 
 
 def read_baseline(path: Path) -> tuple[list[Known], list[str]]:

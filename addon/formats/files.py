@@ -49,8 +49,8 @@ def json_text(content: Mapping[str, Any], expanded: Container[str]) -> str:
         return json.dumps(value, ensure_ascii=not isinstance(value, str))
 
     def written(key: str, value: Any) -> str:
-        if isinstance(value, Iterator):  # A very long list, given in parts so that it is never all in memory at once.
-            return "[" + ", ".join(json.dumps(part)[1:-1] for part in value) + "]"
+        if isinstance(value, Iterator):  # A very long list, as the text of its parts, which is far smaller.
+            return f"[{', '.join(value)}]"
         if not value or key not in expanded:
             return inline(value)
         if isinstance(value, dict):

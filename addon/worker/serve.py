@@ -1,5 +1,6 @@
 """The background process: it answers requests until Blender ends."""
 
+import gc
 import json
 import os
 import shutil
@@ -10,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from ..audit.batch import batch_work
 from ..audit.task import Progress, Result
 from ..errors import InputError
 from ..formats.audit_result import write_result
@@ -28,9 +30,10 @@ def serve(folder: Path) -> NoReturn:
         for path, source in json.loads((folder / "plugins.json").read_text()):
             run_plugin(path, source)
         server = _Server(folder)
-        while not parent_has_ended():
-            server.read_messages()
-            server.work()
+        with batch_work():
+            while not parent_has_ended():
+                server.read_messages()
+                server.work()
         shutil.rmtree(folder, ignore_errors=True)
     except BaseException:
         traceback.print_exc()
@@ -49,12 +52,14 @@ class _Server:
     def read_messages(self) -> None:
         for number, kind, path in self._inbox.receive():
             if kind == "audit":
+                if self._events:
+                    self._end()
                 self._number, self._events = number, self._worker.audit(*self._reader.read(path))
                 self._step()  # So that there is a task for a stop that is already waiting.
             elif kind == "stop":
                 self._worker.stop()
             else:
-                self._events = None
+                self._end()
 
     def work(self) -> None:
         if not self._events:
@@ -67,8 +72,8 @@ class _Server:
         try:
             self._answer(next(self._events or iter(())))
         except StopIteration:
-            self._events = None
             self._outbox.send(self._number, "done")
+            self._end()
         except InputError as error:
             self._events = None
             self._outbox.send(self._number, "refused", str(error))
@@ -77,6 +82,11 @@ class _Server:
                 raise
             self._events = None
             self._outbox.send(self._number, "refused", fault)
+
+    def _end(self) -> None:
+        """Earlier audits' arrays are held by cycles, which batch work seldom looks for."""
+        self._events = None
+        gc.collect()
 
     def _answer(self, event: Event) -> None:
         """While Blender is too busy to read, nothing piles up for it but the final result."""

@@ -54,7 +54,7 @@ class Endings:
         yield from self.wave.spread(launches, reach, is_wanted, farthest)
         ends = self.wave.nodes()
         self._bot.ticks += len(ends) // _NODES_A_TICK
-        labels, flags = self.wave.labels.take(ends), field.flags[ends]
+        labels, flags = self.wave.labels(ends), field.flags[ends]
         can_end = flags & (n.STANDABLE | n.WEDGE | n.FATAL) > 0
         can_end |= (flags & n.VOID > 0) & (field.flags[labels["parent"]] & (n.VOID | n.SLIM) != n.VOID)
         can_end &= (labels["parent"] >= 0) & ((flags & n.SLIM == 0) | (flags & n.TIGHT > 0))
@@ -83,7 +83,7 @@ class Endings:
             found[name] = labels[name]
         for _ in range(MOST_SLIM):  # Slim nodes may lie between the edge and the end.
             is_void = self._field.has(found["rim"], n.VOID)
-            found["rim"][is_void] = self.wave.labels["parent"][found["rim"][is_void]]
+            found["rim"][is_void] = self.wave.labels(found["rim"][is_void])["parent"]
         for throat in distinct(labels["throat"]).tolist():
             if point := self.wave.throats.get(throat):
                 for name, value in zip(_FIELDS[-4:], (True, *point), strict=True):

@@ -4,6 +4,7 @@ It is generous: a flight may curve, and may slow down to rise. So it misses litt
 """
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,7 @@ MOST_SLIM = 4  # Columns in a row.
 _MOST_DETOUR = 0.6  # Metres. The bot cannot fly round a corner and back.
 _HIGH = 2.5  # So far over the floor, as over plain ground, a slightly better flight is not worth spreading.
 _LEAST_GAINS = np.array([0.03, 0.3])  # Of a better label: near the floor, and high or over plain ground.
+_FEWEST_LABELS = 2**15
 _DISTANCE_COST = 0.08  # Of two flights that are about as high, the shorter one wins.
 
 LABEL = np.dtype([
@@ -59,10 +61,14 @@ def room_beside(search: Search, slim: int, rim: float, z: float) -> Vec3 | None:
 class Wave:
     def __init__(self, search: Search) -> None:
         self._search, self._field = search, search.field
-        self.labels: Array = np.zeros(0, LABEL)
+        self._labels: Array = np.zeros(0, LABEL)  # In the order in which they were given, so only a wave's worth.
+        self._given = 0
+        self._latest: Array = np.zeros(0, np.int32)  # By node.
         self._scores: Array = np.zeros(0, np.float32)
         self._labelled: list[Array] = [np.zeros(0, int)]
-        self._falls: list[tuple[Array, Array]] = []  # Void nodes that were entered from an edge, with those labels.
+        self._falls: list[
+            tuple[Array, Array]
+        ] = []  # Void nodes that were entered from an edge, with their labels' rows.
         self.throats: dict[int, Vec3 | None] = {}  # Where the real capsule fits, by slim node.
         world, profile = search.bot.motor.world, search.field.profile
         margin = profile.radius + profile.spacing
@@ -76,7 +82,7 @@ class Wave:
         field = self._field
         self._scores[np.concatenate(self._labelled)] = -np.inf
         self._reach, self._is_wanted, self._farthest, self._labelled = reach, is_wanted, farthest, []
-        self._falls, self.throats = [], {}
+        self._falls, self.throats, self._given = [], {}, 0
         labels = np.zeros(len(launches), LABEL)
         labels["launch"] = labels["crest"] = labels["brink"] = launches
         labels["parent"] = labels["throat"] = -1
@@ -91,19 +97,26 @@ class Wave:
         yield from self._fly(self._squeeze(self.nodes()))
         # Along a sloping edge a flight from uphill is the highest, but the one over the edge itself is the fall.
         for nodes, first in filter(lambda each: len(each[0]), self._falls):
-            is_lost = field.flags[self.labels["parent"][nodes]] & (n.VOID | n.SLIM) == n.VOID
-            self.labels.put(nodes[is_lost], first[is_lost])
+            is_lost = field.flags[self.labels(nodes)["parent"]] & (n.VOID | n.SLIM) == n.VOID
+            self._latest[nodes[is_lost]] = first[is_lost]
+
+    def labels(self, nodes: Array) -> Array:
+        """Of nodes that have one."""
+        return np.asarray(self._labels.take(self._latest[nodes]))
 
     def nodes(self) -> Array:
         """Those that have a label, in order."""
         self._labelled = [distinct(np.concatenate(self._labelled))]
         return self._labelled[0]
 
+    def _part(self, node: int, name: str) -> Any:
+        return self._labels[name].item(self._latest.item(node))
+
     def _chain(self, node: int) -> Iterator[int]:
         """From a node back to its launch."""
-        for _ in range(self.labels["steps"].item(node) + 1):
+        for _ in range(self._part(node, "steps") + 1):
             yield node
-            if (node := self.labels["parent"].item(node)) < 0:
+            if (node := self._part(node, "parent")) < 0:
                 return
 
     def _fly(self, front: Array) -> Work:
@@ -135,11 +148,11 @@ class Wave:
         return news[[self._is_passable(each) for each in slims[news].tolist()]] if len(news) else news
 
     def _is_passable(self, slim: int) -> bool:
-        field, labels = self._field, self.labels
+        field = self._field
         slims = (each for each in self._chain(slim) if field.flags[each] & n.SLIM)
         for each in (each for each in slims if field.flags[each] & (n.VOID | n.TIGHT) != n.VOID):
             if each not in self.throats:
-                self.throats[each] = room_beside(self._search, each, self._rim_before(each), labels["z"].item(each))
+                self.throats[each] = room_beside(self._search, each, self._rim_before(each), self._part(each, "z"))
             if not self.throats[each]:
                 return False
         return True
@@ -147,7 +160,7 @@ class Wave:
     def _rim_before(self, node: int) -> float:
         field = self._field
         floored = (each for each in self._chain(node) if each != node and not field.flags[each] & n.VOID)
-        return float(field.level[next(floored, self.labels["launch"][node])])
+        return float(field.level[next(floored, self._part(node, "launch"))])
 
     def _advance(
         self, front: Array, slim: int, chosen: Callable[[Array, Array, Array], Array] | None = None
@@ -155,7 +168,7 @@ class Wave:
         """The neighbours that get better labels, with those labels and their scores. `chosen` steps are doubtful."""
         field, reach, spacing = self._field, self._reach, self._field.profile.spacing
         starts, ends = self._steps(front, slim)
-        labels, flags = self.labels.take(starts), field.flags.take(ends)
+        labels, flags = self.labels(starts), field.flags.take(ends)
         floors, start_floors = field.feet.take(ends), field.feet.take(starts)
         distance = field.distances(labels["launch"], ends).astype(np.float32)
         roof = np.minimum(labels["roof"], field.top.take(ends))
@@ -207,14 +220,17 @@ class Wave:
         return starts.take(kept), ends.take(kept)
 
     def _keep(self, nodes: Array, labels: Array, scores: Array) -> Array:
-        self.labels.put(nodes, labels)
+        start, self._given = self._given, self._given + len(nodes)
+        self._labels = grown(self._labels, self._given, _FEWEST_LABELS)
+        self._labels[start : self._given].view(np.uint8)[:] = labels.view(np.uint8)  # numpy copies field by field.
+        self._latest[nodes] = rows = np.arange(start, self._given)
         if np.count_nonzero(is_void := self._field.has(nodes, n.VOID)):
             is_void &= ~self._field.has(labels["parent"], n.VOID)
-            self._falls.append((nodes[is_void], labels.compress(is_void)))
+            self._falls.append((nodes[is_void], rows[is_void]))
         self._scores[nodes] = scores
         self._labelled.append(nodes)
         return nodes
 
     def _grow(self, size: int) -> None:
-        self.labels = grown(self.labels, size)
-        self._scores = np.append(self._scores, np.full(len(self.labels) - len(self._scores), -np.inf, np.float32))
+        self._latest = grown(self._latest, size)
+        self._scores = np.append(self._scores, np.full(len(self._latest) - len(self._scores), -np.inf, np.float32))

@@ -189,7 +189,9 @@ class Field:
             self._table.add(tile, self._append(node, x, y, body), np.ones(1, int))
             return
         if (known := self._cache.array(digest := geometry.digest(tile))) is None:
-            self._cache.keep_array(digest, known := build_tile(geometry.source(tile), self.profile).view(np.uint8))
+            known = build_tile(geometry.source(tile), self.profile).view(np.uint8)
+            if self._cache.keeps_tiles:
+                self._cache.keep_array(digest, known)
             self.tiles_built += 1
         nodes = known.view(NODE)
         self.ticks += _TILE_TICKS + len(patch.corners) // _TRIANGLES_A_TICK
