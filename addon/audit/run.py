@@ -37,8 +37,14 @@ class Audit:
         self.exploration = Exploration(audit_input, self.cache)
         self.report: Report | None = None
         self.stage = self.exploration.stage
-        self.progress = 0.0  # An estimate from 0 to 1 that never goes back.
+        self._progress = 0.0
         self._interim: tuple[Search, Routes, Prover] | None = None
+
+    @property
+    def progress(self) -> float:
+        """An estimate from 0 to 1 that never goes back."""
+        self._progress = max(self._progress, 0.8 * self.exploration.progress)
+        return self._progress
 
     @property
     def places(self) -> int:
@@ -73,10 +79,10 @@ class Audit:
         for _ in range(_MOST_SEARCHES):
             doubts = len(found.doubts)
             for _ in found.steps():
-                self.stage, self.progress = found.stage, max(self.progress, 0.8 * found.progress)
+                self.stage = found.stage
                 yield
             ticks = found.ticks
-            self.stage, self.progress = "Finding routes", max(self.progress, 0.85)
+            self.stage, self._progress = "Finding routes", max(self._progress, 0.85)
             candidates = yield from _detect(found)
             goal_ends = yield from _goal_routes(found)
             # A route has shown that the search trusted a move that cannot be made, so it is run again without.
@@ -100,16 +106,16 @@ class Audit:
         for name in found.bot.moveset.unusable:
             _leave_unchecked(report, f'The ability "{name}" declares no manoeuvres, so the audit could not use it')
 
-        self.stage, prover = "Replaying routes", Prover(found)
+        self.stage, prover = "Checking routes", Prover(found)
         for number, (kind, candidate) in enumerate(candidates):
-            self.progress = 0.9 + 0.1 * number / len(candidates)
+            self._progress = 0.9 + 0.1 * number / len(candidates)
             yield from _add_finding(report, prover, kind, candidate)
         yield from _add_goals(report, prover, found, goal_ends)
         report.warnings += [*mover_warnings(found.input), *found.input.missing, *found.input.warnings]
         report.level_is_whole = not found.input.missing
         if report.complete:
             self.cache.drop_unused()
-        self.report, self.progress = report, 1.0
+        self.report, self._progress = report, 1.0
 
 
 def _goal_routes(found: Exploration) -> Generator[None, None, dict[tuple[int, Goal], SearchNode | None]]:

@@ -111,4 +111,4 @@ def _version() -> bytes:
     addon = Path(__file__).parent.parent
     folders = (addon / name for name in ("audit", "collision", "motion"))
     files = [*(path for folder in folders for path in folder.rglob("*.py")), *addon.glob("formats/a*.py")]
-    return blake2b(b"".join(path.read_bytes() for path in sorted(files)), digest_size=16).digest()
+    return blake2b(b"".join(path.read_bytes() for path in sorted(files, key=str)), digest_size=16).digest()

@@ -30,7 +30,7 @@ def _detect(found: Exploration) -> Iterator[CandidateFinding | None]:
         later = [other for other in doomed if other != group and other <= onward[group]]
         if any(not group <= onward[other] or min(other) < min(group) for other in later):
             continue
-        nodes = found.escapes.nodes_of(group)
+        nodes = found.graph.nodes_of(group)
         nodes = nodes[one_in_each_cell(field.positions(nodes))]
         extent = [graph.position(node) for node in nodes.tolist()]
         area = area_of(extent) + field.has(nodes, n.OPEN).sum() * field.geometry.tile_size**2

@@ -1,6 +1,7 @@
 """Where the flights from some nodes end. A wave is spread again only where the level or the search has changed."""
 
 from collections.abc import Callable, Generator, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ..field import nodes as n
 from ..field.nodes import TILE_BITS
 from .search import Search
 from .wave import MOST_SLIM, Wave
-from .wave_memory import WaveMemory
+from .wave_memory import Question, WaveMemory
 
 LONGEST_EASY_JUMP, LONGEST_EASY_DROP = 2.5, 1.1
 SPARE = 0.1  # An easy jump clears everything by this much.
@@ -32,7 +33,8 @@ Wanted = Callable[[Array], Array]
 class Endings:
     def __init__(self, search: Search) -> None:
         self._search, self._field, self._graph, self._bot = search, search.field, search.graph, search.bot
-        self.wave, self._memory = Wave(search), WaveMemory(search, ENDING, _NODES)
+        self.wave = Wave(search)
+        self._memory = WaveMemory(search, self.wave.bounds, ENDING, _NODES)
 
     def blocks(self, launches: Array) -> Iterator[Array]:
         """Each block of tiles has its own wave, so that an edit leaves the others alone. A small level is one."""
@@ -44,7 +46,35 @@ class Endings:
         is_last = np.diff(across[order]) | np.diff(ahead[order])
         yield from (each for each in np.split(launches[order], np.flatnonzero(is_last) + 1) if len(each))
 
-    def find(self, launches: Array, jump: bool, is_wanted: Wanted, farthest: float) -> Generator[None, None, Array]:
+    def find_new(self, launches: Array, jump: bool, farthest: float) -> Generator[None, None, Array]:
+        """Those that are easy, or end on a node that has not been reached."""
+
+        def is_new(nodes: Array) -> Array:
+            return np.asarray(~self._graph.reached[nodes])
+
+        def is_kept(found: Array) -> Array:
+            return np.asarray(found["is_easy"] | is_new(found["end"]))
+
+        return (yield from self._recall_or_find(Question(launches, jump, farthest), is_new, is_kept))
+
+    def find_exits(self, launches: Array, jump: bool, farthest: float, regions: Array) -> Generator[None, None, Array]:
+        """Those that end in another region than these, or in a volume that acts."""
+        is_outside = partial(self._graph.are_outside, regions=regions)
+
+        def is_kept(found: Array) -> Array:
+            return np.asarray(is_outside(found["end"]) | self._field.has(found["end"], n.FATAL))
+
+        return (yield from self._recall_or_find(Question(launches, jump, farthest, regions), is_outside, is_kept))
+
+    def _recall_or_find(self, question: Question, is_wanted: Wanted, is_kept: Wanted) -> Generator[None, None, Array]:
+        if (found := self._memory.recall(question)) is None:
+            ticks = self._bot.ticks
+            found = yield from self._find(question.launches, question.jump, is_wanted, question.farthest)
+            found = found.compress(is_kept(found))
+            self._memory.remember(question, self.wave.nodes(), found, self._bot.ticks - ticks)
+        return found
+
+    def _find(self, launches: Array, jump: bool, is_wanted: Wanted, farthest: float) -> Generator[None, None, Array]:
         """Nearest first. Those that stay within one region are left out."""
         field, graph, reach = self._field, self._graph, self._bot.reach
         if not jump:
@@ -64,17 +94,6 @@ class Endings:
         kept = np.flatnonzero(can_end)
         kept = kept[np.lexsort((field.y[ends[kept]], field.x[ends[kept]], labels["distance"][kept]))]
         return self._endings(ends[kept], labels.take(kept), jump)
-
-    def find_new(self, launches: Array, jump: bool, farthest: float) -> Generator[None, None, Array]:
-        """As `find`, for the nodes that have not been reached, and from the cache where possible."""
-        graph = self._graph
-        question = self._memory.question(launches, self.wave.bounds, jump, farthest)
-        if (found := self._memory.recall(question, launches)) is None:
-            ticks = self._bot.ticks
-            found = yield from self.find(launches, jump, lambda each: ~graph.reached[each], farthest)
-            found = found.compress(found["is_easy"] | ~graph.reached[found["end"]])
-            self._memory.remember(question, launches, self.wave.nodes(), found, self._bot.ticks - ticks)
-        return found
 
     def _endings(self, ends: Array, labels: Array, jump: bool) -> Array:
         found = np.zeros(len(ends), ENDING)

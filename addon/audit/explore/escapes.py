@@ -1,13 +1,12 @@
 """Tries to get out of every place from which no way back is known."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from math import ceil
 
 import numpy as np
 
 from ...arrays import Array
 from ...vectors import to_world
-from ..bulk import are_among
 from ..field import nodes as n
 from ..nearness import CELL
 from .graph import Work
@@ -39,7 +38,7 @@ class Escapes:
         return [group for group in self._graph.dead_ends() if self.exhausted.get(group)]
 
     def escape(self, group: frozenset[int]) -> Work:
-        graph, nodes, is_thorough = self._graph, self.nodes_of(group), self._stakes.are_high(group)
+        graph, nodes, is_thorough = self._graph, self._graph.nodes_of(group), self._stakes.are_high(group)
 
         def is_shut() -> bool:
             return all(graph.exits[region] <= group for region in group)
@@ -54,10 +53,6 @@ class Escapes:
             yield
         if is_shut():
             self.exhausted[group] = is_thorough
-
-    def nodes_of(self, group: Collection[int]) -> Array:
-        nodes = self._graph.nodes()
-        return np.asarray(nodes[are_among(self._graph.region[nodes], np.array(list(group)))])
 
     def _blind_moves(self, nodes: Array) -> Iterator[tuple[int, Move]]:
         """Every kind of move in every direction, from the highest places and from others spread over the rest."""

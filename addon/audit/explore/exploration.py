@@ -153,6 +153,8 @@ class Exploration:
         yield from self._on_foot()
         if self.bot.can_duck:
             self.graph.allow_crouching()
+            yield from self.graph.flood()
+            yield from self.probes.explore_crouched()
         while True:
             yield from self._by_easy_moves()
             yield from self.goals.seek()

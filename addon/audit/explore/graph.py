@@ -1,7 +1,7 @@
 """Which nodes have been reached, how, and which of them lead to each other."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from enum import IntEnum
 from math import dist
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...vectors import Vec3
-from ..bulk import distinct, first_of_each, grown
+from ..bulk import are_among, first_of_each, grown
 from ..field import nodes as n
 from ..field.field import Field
 from ..nearness import spread
@@ -76,6 +76,8 @@ class Graph:
         self.cost: Array = np.zeros(0, np.float32)  # About the length of the route.
         self.kind: Array = np.zeros(0, np.uint8)
         self.jumps: Array = np.zeros(0, np.uint8)
+        self._order: Array = np.zeros(0, np.intp)
+        self._rim_costs = np.array([0.0, _RIM_COST * field.profile.spacing])
         field.on_growth["graph"] = self._grow
         self._grow(len(field.x))
         self.entries: dict[int, Move] = {}  # For the nodes that are not plainly walked to from their parents.
@@ -93,14 +95,21 @@ class Graph:
         self.footholds: list[Foothold] = []
         self.closed: set[int] = set()  # Nodes that a route could not follow.
         self.may_crouch = False
-        self.area = 0.0  # Square metres.
+        self._measured, self._columns = 0, 0  # How many nodes have been counted toward the area, and their columns.
         self._regions = 1
-        self._order: Array = np.zeros(0, np.intp)
+        self._begun: dict[int, int] = {}  # By region, the place of its first node in the order.
         self._count = 0
         self._taken: dict[str, int] = defaultdict(int)
         self._waiting: Array = np.zeros(0, int)
         self.reached[root], self.parent[root] = True, -1
-        self._add(np.array([root]))
+        self._add_one(root)
+
+    @property
+    def area(self) -> float:
+        """In square metres."""
+        nodes, self._measured = self._order[self._measured : self._count], self._count
+        self._columns += len(nodes) + int(np.count_nonzero(self.field.has(nodes, n.OPEN))) * (n.TILE**2 - 1)
+        return self._columns * self.field.profile.spacing**2
 
     def position(self, node: int) -> Vec3:
         return self.exact.get(node) or self.field.position(node)
@@ -108,6 +117,14 @@ class Graph:
     def nodes(self) -> Array:
         """In the order in which they were reached."""
         return self._order[: self._count]
+
+    def nodes_of(self, regions: Collection[int]) -> Array:
+        nodes = self._order[min((self._begun[each] for each in regions), default=self._count) : self._count]
+        return np.asarray(nodes[are_among(self.region[nodes], np.array(list(regions)))])
+
+    def are_outside(self, nodes: Array, regions: Array) -> Array:
+        """Whether each has been reached, in another region than these."""
+        return np.asarray(self.reached[nodes] & ~are_among(self.region[nodes], regions))
 
     def first_of_each_region(self, nodes: Array, most: int) -> list[int]:
         """In their order."""
@@ -130,7 +147,6 @@ class Graph:
         self.may_crouch = True
         nodes = self.nodes()
         self._waiting = nodes[~self.field.has(nodes, n.PLAIN)]
-        self._taken["probes"] = 0
 
     def abandon(self) -> None:
         """Leaves the rest of what has been reached unexplored."""
@@ -142,7 +158,7 @@ class Graph:
         if not self.reached[node]:
             self.reached[node], self.parent[node], self.region[node] = True, -1, self._regions
             self._regions, self.exact[node] = self._regions + 1, position
-            self._add(np.array([node]))
+            self._add_one(node)
 
     def add_death(self, start: int, move: Callable[[], Move]) -> None:
         self.fatal.add(region := self.region.item(start))
@@ -158,13 +174,13 @@ class Graph:
             self.reached[node], self.parent[node], self.entries[node] = True, start, move
             self.region[node] = self.region[start] if both_ways else self._regions
             self._regions += 1
-            kind = MoveKind.of(move)
-            self.kind[node] = max(self.kind[start], kind, MoveKind.CROUCH * bool(self.field.flags[node] & n.LOW))
-            self.jumps[node] = min(int(self.jumps[start]) + move.jumps, 255)
-            self.cost[node] = self.cost[start] + np.float64(dist(self.position(start), move.target))
+            is_low = bool(self.field.flags.item(node) & n.LOW)
+            self.kind[node] = int(max(self.kind.item(start), MoveKind.of(move), is_low))
+            self.jumps[node] = min(self.jumps.item(start) + move.jumps, 255)
+            self.cost[node] = self.cost.item(start) + dist(self.position(start), move.target)
             if position:
                 self.exact[node] = position
-            self._add(np.array([node]))
+            self._add_one(node)
         if move.keys:
             self.locked.add((self.region.item(start), self.region.item(node), move.keys))
         else:
@@ -203,25 +219,27 @@ class Graph:
     def _expand(self, is_due: Array) -> None:
         field, due, self._waiting = self.field, self._waiting[is_due], self._waiting[~is_due]
         starts, ends = field.walked_to(due)
-        known = self.reached.take(ends)
-        if self._regions > 1:
-            self.connect(self.region.take(starts[known]), self.region.take(ends[known]), both_ways=True)
+        known = self.reached[ends]
+        if len(self._begun) > 1:
+            self.connect(self.region[starts[known]], self.region[ends[known]], both_ways=True)
         if not self.may_crouch:
             known |= field.has(ends, n.LOW)
         if self.closed:
-            known |= np.isin(ends, list(self.closed))
+            known |= are_among(ends, np.array(list(self.closed)))
         (new,) = (~known).nonzero()
         if not len(new):
             return
-        starts, ends = starts.take(new), ends.take(new)
-        costs = self.cost.take(starts) + field.distances(starts, ends)
-        costs += field.is_rim(ends) * (_RIM_COST * field.profile.spacing)
+        starts, ends = starts[new], ends[new]
+        costs = self.cost[starts] + field.distances(starts, ends) + self._rim_costs.take(field.is_rim(ends))
         ends, best = first_of_each(ends, costs)
-        starts, ends = starts.take(best), ends.astype(np.intp)
-        self.reached[ends], self.parent[ends], self.cost[ends] = True, starts, costs.take(best)
-        self.region[ends], self.jumps[ends] = self.region.take(starts), self.jumps.take(starts)
-        self.kind[ends] = np.maximum(self.kind.take(starts), field.has(ends, n.LOW))
-        self._add(ends)
+        starts = starts[best]
+        self.reached[ends], self.parent[ends], self.cost[ends] = True, starts, costs[best]
+        self.region[ends], self.jumps[ends] = self.region[starts], self.jumps[starts]
+        self.kind[ends] = (
+            np.maximum(self.kind[starts], field.has(ends, n.LOW)) if self.may_crouch else self.kind[starts]
+        )
+        start, self._count = self._count, self._count + len(ends)
+        self._order[start : self._count], self._waiting = ends, np.concatenate([self._waiting, ends])
 
     def leading_to(self, regions: list[int], with_keys: bool = False) -> set[int]:
         entries: dict[int, list[int]] = defaultdict(list)
@@ -234,21 +252,18 @@ class Graph:
 
     def dead_ends(self) -> list[frozenset[int]]:
         """The groups of regions, other than the spawn's, that lead to each other and to nowhere else without keys."""
-        cut_off = set(distinct(self.region.take(self.nodes())).tolist()) - self.leading_to([0])
+        cut_off = self._begun.keys() - self.leading_to([0])
         onward = {region: frozenset(spread([region], self.exits.__getitem__)) for region in cut_off}
         return sorted({group for group in onward.values() if all(onward[each] == group for each in group)}, key=min)
 
-    def _add(self, nodes: Array) -> None:
-        if len(nodes):
-            start, self._count = self._count, self._count + len(nodes)
-            self._order = grown(self._order, self._count)
-            self._order[start : self._count] = nodes
-            self.area += (
-                len(nodes) + np.count_nonzero(self.field.has(nodes, n.OPEN)) * (n.TILE**2 - 1)
-            ) * self.field.profile.spacing**2
-            self._waiting = np.concatenate([self._waiting, nodes])
+    def _add_one(self, node: int) -> None:
+        self._begun.setdefault(self.region.item(node), self._count)
+        self._order[self._count], self._count = node, self._count + 1
+        if self.field.is_solid(node):
+            self._waiting = np.concatenate([self._waiting, (node,)])
 
     def _grow(self, size: int) -> None:
+        self._order = grown(self._order, size)
         self.reached, self.parent, self.region, self.cost, self.kind, self.jumps = (
             grown(each, size) for each in (self.reached, self.parent, self.region, self.cost, self.kind, self.jumps)
         )

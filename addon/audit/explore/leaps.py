@@ -13,10 +13,10 @@ import numpy as np
 
 from ...arrays import Array
 from ...collision import Body
-from ..bulk import are_among, first_of_their_kind
+from ..bulk import first_of_their_kind
 from ..field import nodes as n
 from ..nearness import CELL, Nearby
-from .endings import LONGEST_EASY_DROP, LONGEST_EASY_JUMP, SPARE, Endings
+from .endings import ENDING, LONGEST_EASY_DROP, LONGEST_EASY_JUMP, SPARE, Endings
 from .flights import Flight, Flights
 from .graph import Work
 from .moves import Move, variants
@@ -27,6 +27,7 @@ from .wave import LONGEST_LEAP
 LONG_DROP = 6.0  # What lies this far below is explored last, since it may be a backdrop.
 _MOST_FAILURES = 2  # In one square metre.
 _MOST_FOR_A_PERCH = 3  # Variants of one move.
+_MOST_LAUNCHES = 500  # From a smaller dead end than this, every node is tried.
 _NEAR_NOOK = 1.2  # A place that only just has room is not aimed at from further off.
 _LONGEST_DROP = 1.6  # For a player who can jump, and so gets at least as far that way.
 _FALL_SPACING = 2.5
@@ -47,15 +48,17 @@ class Leaps:
         )  # Of all falls. No doubtful one is played so near.
 
     def explore(self, nodes: Array, jump: bool) -> Work:
+        farthest = LONGEST_LEAP if jump or not self._bot.can_jump else _LONGEST_DROP
+        for launches in self._endings.blocks(self._launches(nodes, jump)):
+            found = yield from self._endings.find_new(launches, jump, farthest)
+            yield from self._take(self._doubted(found), jump)
+
+    def _launches(self, nodes: Array, jump: bool) -> Array:
         field = self._field
         is_spaced = (field.x[nodes] & 3 == 0) & (field.y[nodes] & 3 == 0) & ~field.has(nodes, n.OPEN)
         # On level ground a jump from the rim goes further than any from within.
         is_spaced &= field.steepness(nodes) > 0
-        farthest = LONGEST_LEAP if jump or not self._bot.can_jump else _LONGEST_DROP
-        nodes = nodes[(~field.has(nodes, n.PLAIN) | (jump & is_spaced)) & ~field.has(nodes, jump * n.WET)]
-        for launches in self._endings.blocks(nodes):
-            found = yield from self._endings.find_new(launches, jump, farthest)
-            yield from self._take(self._doubted(found), jump)
+        return np.asarray(nodes[(~field.has(nodes, n.PLAIN) | (jump & is_spaced)) & ~field.has(nodes, jump * n.WET)])
 
     def find_falls(self, nodes: Array) -> Work:
         """Only those that are a plain step off an edge."""
@@ -134,18 +137,18 @@ class Leaps:
     def escape(self, nodes: Array, regions: frozenset[int], most: int) -> Work:
         """Leaps from some regions at any other, or at a respawn, until one leap works or `most` have been played."""
         field, graph, listed = self._field, self._graph, np.array(list(regions))
-
-        def is_outside(each: Array) -> Array:
-            return np.asarray(graph.reached[each] & ~are_among(graph.region[each], listed))
-
-        launches = nodes[~field.has(nodes, n.OPEN)]
         for jump, farthest in ((False, LONGEST_EASY_DROP), (True, LONGEST_EASY_JUMP), (True, LONGEST_LEAP)):
-            if not len(launches := launches[~field.has(launches, jump * n.WET)]):
-                return
-            endings = self._doubted((yield from self._endings.find(launches, jump, is_outside, farthest)))
-            ends, is_easy = endings["end"], endings["is_easy"]
-            wanted = is_outside(ends) | (field.has(ends, n.FATAL) & regions.isdisjoint(graph.fatal))
-            endings = np.concatenate([endings[wanted & is_easy], endings[wanted & ~is_easy]])
+            if len(nodes) > _MOST_LAUNCHES:
+                launches = self._launches(nodes, jump)
+            else:
+                launches = nodes[~field.has(nodes, n.OPEN | jump * n.WET)]
+            parts = [np.zeros(0, ENDING)]
+            for block in self._endings.blocks(launches):
+                parts.append((yield from self._endings.find_exits(block, jump, farthest, listed)))
+            endings = self._doubted(np.concatenate(parts))
+            if not regions.isdisjoint(graph.fatal):
+                endings = endings.compress(graph.are_outside(endings["end"], listed))
+            endings = endings.take(np.lexsort((endings["distance"], ~endings["is_easy"])))
             for flight in self._flights.spaced(endings, jump, CELL)[:most]:
                 for move in variants(self._bot, graph.position(flight.launch), self._flights.move(flight)):
                     found = self._search.attempt(flight.launch, move)

@@ -39,6 +39,11 @@ class Probes:
         self._limit = search.bot.motor.ground.limit
         self._tried: set[tuple[int, int, bool]] = set()
         self.stops: list[Stop] = []
+        self._by_low: list[Array] = []  # The nodes from which a walk leads under a low ceiling.
+
+    def explore_crouched(self) -> Work:
+        """Goes back to where a standing player could not go on."""
+        yield from self.explore(distinct(np.concatenate([np.zeros(0, int), *self._by_low])))
 
     def explore(self, nodes: Array) -> Work:
         field, graph = self._field, self._graph
@@ -49,11 +54,19 @@ class Probes:
         starts, vias, ends, is_likely = (each[new] for each in paths)
         if not len(ends):
             return
+        if not graph.may_crouch:
+            self._by_low.append(starts[field.has(ends, n.LOW) | field.has(np.where(vias < 0, starts, vias), n.LOW)])
         is_solid = field.is_solid(ends)
         wanted = is_solid | ((vias >= 0) & ~are_among(ends, ends[vias < 0]))
         marginal = np.flatnonzero(wanted & ~is_solid)
         wanted[marginal] = ~self._search.beside_reached(ends[marginal])
-        marginal = np.flatnonzero(wanted & field.has(ends, n.SLIM | n.STEEP) & ~field.has(ends, n.TIGHT))
+        (kept,) = wanted.nonzero()
+        if len(kept):
+            yield from self._try(*(each[kept] for each in (starts, vias, ends, is_likely, is_solid)))
+
+    def _try(self, starts: Array, vias: Array, ends: Array, is_likely: Array, is_solid: Array) -> Work:
+        field, graph, wanted = self._field, self._graph, np.ones(len(ends), bool)
+        marginal = np.flatnonzero(field.has(ends, n.SLIM | n.STEEP) & ~field.has(ends, n.TIGHT))
         dead_ends = marginal[~self._lead_on(ends[marginal])]
         # These would fail, or gain nothing. They are only noted, in case they shut off an area.
         is_likely &= is_solid | (
@@ -62,17 +75,19 @@ class Probes:
         is_noted = (~is_likely & ~is_solid) | (field.has(ends, n.LOW) & (not graph.may_crouch))
         is_noted[dead_ends] = True
         wanted[dead_ends] &= field.has(ends[dead_ends], n.STEEP)
-        unlikely = np.flatnonzero(wanted & ~is_likely & ~is_noted)
-        is_noted[np.delete(unlikely, one_in_each_cell(field.positions(ends[unlikely]), 2 * CELL))] = True
+        if len(unlikely := (wanted & ~is_likely & ~is_noted).nonzero()[0]):
+            is_noted[np.delete(unlikely, one_in_each_cell(field.positions(ends[unlikely]), 2 * CELL))] = True
         for _ in range(_TRIES):
             chosen = np.flatnonzero(wanted)[one_in_each_cell(field.positions(ends[wanted]))]
-            for index in chosen[np.argsort(~is_solid[chosen], kind="stable")].tolist():
-                end = ends.item(index)
-                if graph.reached[end]:
+            chosen = chosen[(~is_solid[chosen]).argsort(kind="stable")]
+            rows = (each[chosen].tolist() for each in (starts, vias, ends, is_noted, is_solid))
+            for start, via, end, is_only_noted, leads_on in zip(*rows, strict=True):
+                if graph.reached.item(end):
                     continue
-                if is_noted[index] or (vias[index] < 0 and self._is_too_high(starts.item(index), end)):
-                    self._stop(starts.item(index), vias.item(index), end, graph.position(starts.item(index)), None)
-                elif self._walk(starts.item(index), vias.item(index), end) and is_solid[index]:
+                if is_only_noted or (via < 0 and self._is_too_high(start, end)):
+                    self._stop(start, via, end, graph.position(start), None)
+                    continue
+                if self._walk(start, via, end) and leads_on:
                     yield from graph.flood()
                 yield
             # A step may be refused from one side and not from another.
@@ -153,12 +168,12 @@ class Probes:
     def _is_too_high(self, start: int, end: int) -> bool:
         """For one step between two level floors."""
         field = self._field
-        is_too_high = field.level[end] - field.level[start] > 2 * self._limit + 0.02
+        is_too_high = field.level.item(end) - field.level.item(start) > 2 * self._limit + 0.02
         return bool(is_too_high and field.steepness(np.array([start, end])).max() <= 0.05)
 
     def _stop(self, start: int, via: int, end: int, position: Vec3, heading: float | None) -> None:
         field, (x, y, _) = self._field, self._field.position(end)
-        flags = field.flags[start] | field.flags[end] | field.flags[end if via < 0 else via]
+        flags = field.flags.item(start) | field.flags.item(end) | field.flags.item(end if via < 0 else via)
         heading = bearing(x - position[0], y - position[1]) if heading is None else heading
         self.stops.append(
             Stop(
@@ -181,7 +196,7 @@ class Probes:
         slide = search.trials.slide(origin, field.position(via) if via >= 0 else None, target, crouch)
         if slide.is_grounded:
             graph.footholds.append(Foothold(slide.end, start, MoveKind.CROUCH if crouch else MoveKind.WALK))
-        slack = field.profile.radius - field.profile.slim_radius + 0.02 if field.flags[end] & n.SLIM else 0.04
+        slack = field.profile.radius - field.profile.slim_radius + 0.02 if field.flags.item(end) & n.SLIM else 0.04
         if (
             not slide.is_grounded
             or dist(slide.end[:2], target[:2]) > slack

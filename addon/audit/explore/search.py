@@ -1,6 +1,6 @@
 """What the parts of one search share, and how the outcome of a move becomes part of the graph."""
 
-from math import dist, floor, inf
+from math import dist, floor, hypot, inf
 
 import numpy as np
 
@@ -96,22 +96,25 @@ class Search:
 
     def node_at(self, outcome: Outcome) -> int:
         """The nearest node that the player can step to from where a move ended, or else a new one there."""
-        field, (x, y, z) = self.field, outcome.position
-        nodes = field.around(x, y, field.profile.spacing)
-        nodes = nodes[(field.flags[nodes] & (n.STANDABLE | n.SLIM | n.FITS)) == n.STANDABLE | n.FITS]
-        offsets = field.positions(nodes) - outcome.position
+        field, (x, y, z), spacing = self.field, outcome.position, self.field.profile.spacing
+        nodes = field.around(x, y, spacing)
+        nodes = nodes[(field.flags[nodes] & (n.STANDABLE | n.SLIM | n.FITS)) == n.STANDABLE | n.FITS].tolist()
         if len(nodes) == 1 and field.has(nodes[0], n.OPEN) and outcome.end == End.STOOD:
             return int(nodes[0])
-        distances = np.hypot(offsets[:, 0], offsets[:, 1]) + ~field.has(nodes, n.FIRM) * field.profile.spacing
-        is_level = np.abs(field.level[nodes] - outcome.level) <= 0.05 + 2 * np.hypot(offsets[:, 0], offsets[:, 1])
-        if outcome.is_afloat:
-            is_level = field.has(nodes, n.WET) & (np.abs(offsets[:, 2]) < BESIDE)
-            if is_level.any():
-                return int(nodes[is_level][distances[is_level].argmin()])
-        for node in nodes[is_level][np.argsort(distances[is_level])[:2]].tolist() if outcome.end == End.STOOD else ():
-            slide = self.trials.slide(outcome.position, None, field.position(node), bool(field.has(node, n.LOW)))
-            if slide.is_grounded and dist(slide.end, field.position(node)) < 0.05:
-                return int(node)
+        level: list[tuple[float, int]] = []
+        for node in nodes:
+            (at_x, at_y, feet), flags = field.position(node), field.flags.item(node)
+            across = hypot(at_x - x, at_y - y)
+            is_afloat = flags & n.WET and abs(feet - z) < BESIDE
+            if is_afloat if outcome.is_afloat else abs(field.level.item(node) - outcome.level) <= 0.05 + 2 * across:
+                level.append((across + spacing * (not flags & n.FIRM), node))
+        if outcome.is_afloat and level:
+            return min(level)[1]
+        for _, node in sorted(level)[:2] if outcome.end == End.STOOD else ():
+            target = field.position(node)
+            slide = self.trials.slide(outcome.position, None, target, bool(field.flags.item(node) & n.LOW))
+            if slide.is_grounded and dist(slide.end, target) < 0.05:
+                return node
         key = key_of((x, y, z))
         if key not in self._loose:
             self._loose[key] = field.add_loose(outcome.position, outcome.level, outcome.is_afloat)

@@ -111,9 +111,9 @@ class Field:
         """The pairs between which the ground is plainly walkable."""
         layers = self.ground.take(nodes, axis=0).ravel()
         (pairs,) = (layers >= 0).nonzero()
-        starts = nodes.take(pairs >> 3)
+        starts = nodes[pairs >> 3]
         first, count = self._beside(starts, pairs & 7, TILE)
-        return starts, first + np.minimum(layers.take(pairs), count - 1)
+        return starts, first + np.minimum(layers[pairs], count - 1, dtype=np.intp)
 
     def around(self, x: float, y: float, reach: float) -> Array:
         """The nodes of the columns in a square."""
@@ -151,14 +151,14 @@ class Field:
 
     def _beside(self, nodes: Array, ways: Array, open_stride: int = 1) -> tuple[Array, Array]:
         """The first node, and how many there are, of the column in one direction from each node."""
-        table, columns = self._table, self._column.take(nodes) + STEPS.take(ways)
-        if np.count_nonzero(count := table.count.take(columns)) < len(count):
+        table, columns = self._table, self._column[nodes] + STEPS[ways]
+        if np.count_nonzero(count := table.count[columns]) < len(count):
             (unknown,) = (count == 0).nonzero()
             own = nodes.take(unknown)
             x, y = DIRECTIONS.take(ways.take(unknown), axis=0).T * np.where(self.has(own, n.OPEN), open_stride, 1)
             columns[unknown] = self._columns_at(self.x.take(own) + x, self.y.take(own) + y)
             count = table.count.take(columns)
-        return table.first.take(columns), count
+        return table.first[columns], count
 
     def _columns_at(self, x: Array, y: Array) -> Array:
         columns = self._table.find(x, y)
