@@ -45,7 +45,7 @@ def _detailed_ground(found: Exploration, detailed: Array) -> _Places:
     """The places that best stand for their cells come first."""
     field, graph = found.field, found.graph
     # The lips and stair noses that the search passed over are stood on too.
-    sources, beside, _ = field.neighbours(detailed[~field.has(detailed, n.PLAIN)])
+    sources, beside, _ = field.unwalked(detailed[field.is_rim(detailed)])
     is_drop = field.feet[beside] < field.feet[sources] - 2 * field.profile.radius
     at_a_brink = sources[is_drop & (field.top[beside] > field.feet[sources])]
     is_passed = (
@@ -107,9 +107,9 @@ def _margins(found: Exploration, places: Array) -> tuple[Array, Array]:
     Returns such places, each after the index of the node that it is beside.
     """
     field, profile = found.field, found.field.profile
-    indices = np.flatnonzero(~field.has(places, n.PLAIN | n.SLIM) & (field.body[places] >= 0))
+    indices = np.flatnonzero(field.is_rim(places) & ~field.has(places, n.SLIM) & (field.body[places] >= 0))
     nodes, first = np.unique(places[indices], return_index=True)
-    own, others, ways = field.neighbours(nodes)
+    own, others, ways = field.unwalked(nodes)
     half, flags = profile.spacing / 2 + 0.005, field.flags[others]
     sag = (field.level[own] - field.feet[own]).clip(0, profile.radius)
     is_by_wall = (flags & (n.SLIM | n.STANDABLE) == n.SLIM | n.STANDABLE) & (ways & 1 == 0)
@@ -126,11 +126,11 @@ def _margins(found: Exploration, places: Array) -> tuple[Array, Array]:
 def walls(found: Exploration) -> list[tuple[Vec3, float]]:
     """A point at the foot of each half metre of wall, and the heading that faces it."""
     field, nodes = found.field, found.graph.nodes()
-    nodes = np.sort(nodes[~field.has(nodes, n.PLAIN)])
-    own, others, ways = field.neighbours(nodes)
+    nodes = np.sort(nodes[field.is_rim(nodes)])
+    own, others, ways = field.unwalked(nodes)
     is_free = (field.flags[others] & (n.FITS | n.SLIM) == n.FITS) & (field.top[others] > field.feet[own])
     is_free &= field.feet[others] < field.feet[own] + found.bot.motor.ground.limit + field.profile.spacing
-    blocked = np.ones((len(nodes), 8))
+    blocked = (field.ground.take(nodes, axis=0) < 0).astype(float)
     blocked[np.searchsorted(nodes, own[is_free]), ways[is_free]] = 0
     toward = blocked @ (DIRECTIONS / np.linalg.norm(DIRECTIONS, axis=1)[:, None])
     size = np.linalg.norm(toward, axis=1)

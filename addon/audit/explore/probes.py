@@ -136,10 +136,8 @@ class Probes:
     def _steps(self, nodes: Array) -> tuple[Array, Array, Array]:
         """Pairs of neighbours that might be walked between, and how unlikely that looks."""
         field = self._field
-        (pairs,) = (field.ground.take(nodes, axis=0).ravel() < 0).nonzero()
-        starts, ways = nodes[pairs >> 3], pairs & 7
-        pair, ends = field.beside(starts, ways)
-        starts, ways, flags = starts[pair], ways[pair], field.flags[ends]
+        starts, ends, ways = field.unwalked(nodes)
+        flags = field.flags[ends]
         is_ground = (flags & (n.STANDABLE | n.STEEP) > 0) & (flags & (n.WET | ~field.flags[starts] & n.GATE) == 0)
         is_near = np.abs(field.level[ends] - field.level[starts]) < _LEAST_TRIED + 2 * self._limit + 4 * CELL
         kept = np.flatnonzero(is_ground & is_near & (field.top[starts] + 0.5 > field.feet[ends]))

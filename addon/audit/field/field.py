@@ -99,6 +99,13 @@ class Field:
         pair, others = self.beside(nodes, ways)
         return nodes.take(pair), others, ways.take(pair)
 
+    def unwalked(self, nodes: Array) -> tuple[Array, Array, Array]:
+        """As `neighbours`, in the directions that are not plainly walked."""
+        (pairs,) = (self.ground.take(nodes, axis=0).ravel() < 0).nonzero()
+        starts, ways = nodes[pairs >> 3], pairs & 7
+        pair, ends = self.beside(starts, ways)
+        return starts[pair], ends, ways[pair]
+
     def is_rim(self, nodes: Array) -> Array:
         """Whether some direction is not plainly walked from each."""
         return np.asarray(self._ways[nodes] & _SIGN_BITS, bool)
