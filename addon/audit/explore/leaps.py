@@ -142,7 +142,7 @@ class Leaps:
                 launches = self._launches(nodes, jump)
             else:
                 launches = nodes[~field.has(nodes, n.OPEN | jump * n.WET)]
-            parts = [np.zeros(0, ENDING)]
+            parts: list[Array] = [np.zeros(0, ENDING)]
             for block in self._endings.blocks(launches):
                 parts.append((yield from self._endings.find_exits(block, jump, farthest, listed)))
             endings = self._doubted(np.concatenate(parts))

@@ -73,7 +73,8 @@ class Geometry:
 
     def _volumes(self, tile: Tile) -> tuple[Array, Array, Array]:
         """The gates, the water and the bounds of its source."""
-        gates, volumes, (low, high) = self._gates, self.volumes, self._bounds(tile, 1)
+        gates: Array = self._gates
+        volumes, (low, high) = self.volumes, self._bounds(tile, 1)
         if len(gates):
             gates = gates[((gates[:, :2] > low - 1) & (gates[:, :2] < high + 1)).all(axis=1)]
         first = tile[0] * TILE, tile[1] * TILE
