@@ -3,7 +3,6 @@
 A panel may not read the level, so it only wakes the timer that does.
 """
 
-import time
 from collections.abc import Generator
 from contextlib import suppress
 from itertools import count
@@ -20,7 +19,8 @@ from ...errors import InputError
 from ...formats.audit_result import read_result
 from ..gpu.space import redraw_viewports
 from ..level.cache import LevelCache
-from ..level.reader import current_level
+from ..level.level import Level
+from ..level.reader import last_level, read_level_in_slices
 from ..level.reveal import is_tool_running
 from ..registration import registration
 from ..runtime import runtime
@@ -34,7 +34,6 @@ from .storage import store_of
 from .timing import Steps, run_slice, start_timer
 
 _POLL_SECONDS = 0.1
-_PAUSE_FOR_A_READING = 8  # Times as long as the last one took. A large scene is read only once its designer stops.
 _MOST_PAUSES = 10  # That are waited for in vain. The weather's preview never leaves the scene alone.
 _UNREADABLE = Fingerprint("", "")
 
@@ -44,7 +43,6 @@ class _Following:
     scene_id = 0  # Of the scene whose stored result has been looked for.
     seen: tuple[object, ...] = ()  # The `_state` that `fingerprint` is of.
     fingerprint = _UNREADABLE
-    reading_seconds = 0.0
 
 
 @handlers.persistent
@@ -109,12 +107,17 @@ def _bring_back() -> Steps:
         return
     while _is_busy():
         yield _POLL_SECONDS
+    world = World(())
+    with suppress(InputError):
+        world = (yield from _current_level()).world
+    yield None
     if audits.last is last and not audits.running and bpy.context.scene.session_uid == scene_id:
-        world = World(())
-        with suppress(InputError):
-            world = current_level(bpy.context.scene, bpy.context.view_layer).world
-        yield None
         yield from publish(SceneAudit(result, scene_id, store, world))
+
+
+def _current_level() -> Generator[float | None, None, Level]:
+    level = not runtime[LevelCache].is_stale and last_level(bpy.context.scene)
+    return level or (yield from read_level_in_slices())
 
 
 def _state() -> tuple[object, ...]:
@@ -134,7 +137,7 @@ def _state() -> tuple[object, ...]:
 def _wait_for_a_pause() -> Steps:
     for pauses in count(1):
         before = _state()
-        yield max(_POLL_SECONDS, _PAUSE_FOR_A_READING * runtime[_Following].reading_seconds)
+        yield _POLL_SECONDS
         if not _is_busy() and (before == _state() or pauses >= _MOST_PAUSES):
             return
 
@@ -147,16 +150,15 @@ def _is_busy() -> bool:
     )  # fmt: skip
 
 
-def _read_fingerprint() -> Generator[None, None, Fingerprint]:
-    scene, player, started, was_stale = bpy.context.scene, "", time.thread_time(), runtime[LevelCache].is_stale
+def _read_fingerprint() -> Generator[float | None, None, Fingerprint]:
+    player = ""
     try:
-        player = player_digest(settings := read_settings(scene))
-        audit_input = read_audit_input(scene, current_level(scene, bpy.context.view_layer), settings)
+        player = player_digest(settings := read_settings(bpy.context.scene))
+        level = yield from _current_level()
+        audit_input = read_audit_input(bpy.context.scene, level, settings)
     except InputError as error:
         return Fingerprint(str(error), player)
-    if was_stale:
-        runtime[_Following].reading_seconds = time.thread_time() - started
-    yield
+    yield None
     return (yield from runtime[Digests].of_input(audit_input))
 
 
@@ -172,7 +174,7 @@ def _switch_live(_holder: Any, context: Context) -> None:
 @handlers.persistent
 def _start_over(*_: Any) -> None:
     own = runtime[_Following]
-    own.steps, own.scene_id, own.seen, own.reading_seconds = None, 0, (), 0.0
+    own.steps, own.scene_id, own.seen = None, 0, ()
     panel_state(bpy.context).footfall_audit_live = False
     wake()
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import bpy
 from bpy.app import handlers
-from bpy.types import Context
+from bpy.types import Context, Scene
 
 from ...audit.changes import Changes, changes_since
 from ...audit.fingerprint import Digests
@@ -21,7 +21,8 @@ from ...worker.background import BackgroundWorker, WorkerError
 from ...worker.local import LocalWorker
 from ...worker.store import Store
 from ..accessors import properties_of
-from ..level.reader import current_level, read_level
+from ..level.level import Level
+from ..level.reader import current_level, read_level, read_level_in_slices
 from ..registration import registration
 from ..runtime import runtime
 from ..scene_settings import read_settings
@@ -34,6 +35,7 @@ from .timing import run_slice, start_timer
 from .workers import Workers, choose_worker, close_worker
 
 _ENDLESS_TICKS = 10**12
+_MOST_READ_AT_ONCE = 300  # Objects. A larger scene is read in slices, and what is wrong with it is said in the panel.
 _FIRST_INTERIM = 0.3  # Seconds.
 _SECONDS_TO_WAIT_FOR_A_WALK = 0.2
 
@@ -63,16 +65,14 @@ def audit_now(context: Context, rival: Rival | None = None, go_on: bool = False)
 
 def start_audit(context: Context, rival: Rival | None = None, is_live: bool = False, go_on: bool = False) -> None:
     """It takes the place of one that is running."""
-    scene, last = context.scene, last_audit(context.scene)
-    level = (current_level if is_live else read_level)(scene, context.view_layer)
-    audit_input, settings = read_audit_input(scene, level, read_settings(scene)), audit_settings(scene)
-    ticks = _ENDLESS_TICKS if settings.budget == DEFAULT_TICKS else settings.budget
-    audit_input = replace(audit_input, budget=_budget(ticks, last, go_on))
+    scene, level = context.scene, None
+    if is_live or len(scene.objects) <= _MOST_READ_AT_ONCE:
+        level = (current_level if is_live else read_level)(scene, context.view_layer)
+    audit_input = level and _input_of(scene, level, go_on)  # Refused here, while the last audit is untouched.
     drop_audit()
     running = runtime[Audits].running = Running(scene.session_uid, rival, is_live)
     runtime[Audits].trouble = None
-    name = properties_of(scene).preset_name
-    runtime[_Run].steps = _run(running, audit_input, name, settings.time_budget, store_of(scene), last)
+    runtime[_Run].steps = _run(running, scene, audit_input) if audit_input else _read_and_run(running, go_on)
     start_timer(advance)
     _redraw_sidebars()
 
@@ -125,7 +125,26 @@ def _budget(ticks: int, last: SceneAudit | None, go_on: bool) -> Budget:
     return Budget(ticks + (max(last.result.ticks) if go_on and last else 0))
 
 
-def _run(
+def _input_of(scene: Scene, level: Level, go_on: bool) -> AuditInput:
+    audit_input, budget = read_audit_input(scene, level, read_settings(scene)), audit_settings(scene).budget
+    ticks = _ENDLESS_TICKS if budget == DEFAULT_TICKS else budget
+    return replace(audit_input, budget=_budget(ticks, last_audit(scene), go_on))
+
+
+def _read_and_run(running: Running, go_on: bool) -> _Steps:
+    level = yield from read_level_in_slices()
+    if (scene := bpy.context.scene).session_uid != running.scene_id:
+        raise InputError("The scene was left before its level had been read")
+    yield from _run(running, scene, _input_of(scene, level, go_on))
+
+
+def _run(running: Running, scene: Scene, audit_input: AuditInput) -> _Steps:
+    """The scene is asked now, since an undo may replace it before the first step."""
+    name, seconds = properties_of(scene).preset_name, audit_settings(scene).time_budget
+    return _audit(running, audit_input, name, seconds, store_of(scene), last_audit(scene))
+
+
+def _audit(
     running: Running, audit_input: AuditInput, name: str, seconds: float, store: Store, last: SceneAudit | None
 ) -> _Steps:
     fingerprint = runtime[Audits].asked = yield from runtime[Digests].of_input(audit_input)

@@ -1,6 +1,7 @@
 """Keeps meshes, bodies and tiles between walks, and forgets each when Blender says that its object changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from bpy.app import handlers
@@ -30,6 +31,15 @@ class LevelCache:
             self.revision += 1
             for listener in self.listeners:
                 listener()
+
+    @contextmanager
+    def reading_quietly(self) -> Iterator[None]:
+        """To reveal a collider is no edit."""
+        self.is_reading = True
+        try:
+            yield
+        finally:
+            self.is_reading = False
 
     def clear(self) -> None:
         self.parts.clear()

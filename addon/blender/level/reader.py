@@ -1,8 +1,12 @@
 """Turns the evaluated scene into a level. After an edit it reads only the objects that have changed."""
 
-import bpy
-from bpy.types import Object, Scene, ViewLayer
+from collections.abc import Generator, Iterator
+from typing import cast
 
+import bpy
+from bpy.types import Mesh, Object, Scene, ViewLayer
+
+from ...audit.slices import finish
 from ...collision import World
 from ..accessors import properties_of
 from ..runtime import runtime
@@ -14,26 +18,68 @@ from .libraries import note_missing_links
 from .marker_reading import read_markers
 from .names import godot_suffix
 from .reading import Reading
-from .reveal import may_have_geometry, revealed
-from .rules import Rules, is_animated, is_plain_mesh, rigid_shape
+from .reveal import is_tool_running, may_have_geometry, revealed
+from .rules import Rules, is_animated, is_plain_mesh, rigid_shape, stands_alone
 from .scale_check import looks_like_centimetres
+
+_AT_ONCE, _FACES_AT_ONCE = 250, 50_000  # Objects, and their faces, between two pauses.
+_MOST_TRIES = 3
+_SECONDS_TO_WAIT_FOR_A_TOOL = 0.1
 
 
 def read_level(scene: Scene, view_layer: ViewLayer, scale: float | None = None) -> Level:
     """Leaves the scene as it was. `scale` is the length of a Blender unit in metres, in place of the scene's own."""
     view_layer.update()
+    return finish(_read(scene, view_layer, scale))
+
+
+def read_level_in_slices() -> Generator[float | None, None, Level]:
+    """The context's level, for a timer. A number is seconds to wait.
+
+    An edit during a pause starts it over. A scene that never rests is read in one piece.
+    """
+    cache = runtime[LevelCache]
+
+    def state() -> tuple[object, ...]:
+        bpy.context.view_layer.update()
+        return cache.revision, cache.level, bpy.context.scene.session_uid, bpy.context.view_layer.name
+
+    for _ in range(_MOST_TRIES):
+        bpy.context.view_layer.update()
+        slices = _read(bpy.context.scene, bpy.context.view_layer)
+        while True:
+            try:
+                next(slices)
+            except StopIteration as end:
+                level: Level = end.value
+                return level
+            except ReferenceError:  # Something was deleted that Blender does not report on.
+                break
+            before = state()
+            yield None
+            while is_tool_running():
+                yield _SECONDS_TO_WAIT_FOR_A_TOOL
+            if state() != before:
+                break
+    return read_level(bpy.context.scene, bpy.context.view_layer)
+
+
+def _read(scene: Scene, view_layer: ViewLayer, scale: float | None = None) -> Generator[None, None, Level]:
     cache, scale = runtime[LevelCache], scale or metres_per_unit(scene)
-    cache.is_reading = True
-    try:
-        reading = _read_bodies(scene, view_layer, scale)
-    finally:
-        cache.is_reading = False
+    reading = yield from _read_bodies(scene, view_layer, scale)
+    yield
     world = World(reading.solids, cache.level.world if cache.level else None)
+    yield
+    is_moving = False
+    for objects in _lots(list(reading.colliding_objects())):
+        is_moving = is_moving or any(map(is_animated, objects))
+        yield
     level = Level(
         scene.name, scale, world, reading.proxies(), reading.skipped(),
         scale == 1 and not properties_of(scene).use_scale_override and looks_like_centimetres(world),
-        any(map(is_animated, reading.colliding_objects())), reading.meshes_read,
+        is_moving, reading.meshes_read,
     )  # fmt: skip
+    yield
     read_markers(level, scene, reading)
     note_missing_links(level, scene)
     cache.level, cache.is_stale = level, False
@@ -51,16 +97,17 @@ def current_level(scene: Scene, view_layer: ViewLayer) -> Level:
     return (not runtime[LevelCache].is_stale and last_level(scene)) or read_level(scene, view_layer)
 
 
-def _read_bodies(scene: Scene, view_layer: ViewLayer, scale: float) -> Reading:
+def _read_bodies(scene: Scene, view_layer: ViewLayer, scale: float) -> Generator[None, None, Reading]:
     """Updates the last reading, if objects have only moved or changed shape since. Else it makes a new one."""
     cache, rules = runtime[LevelCache], Rules(scene, view_layer)
-    structure = _structure(scene, view_layer, rules, scale)
+    yield
+    structure = yield from _structure(scene, view_layer, rules, scale)
     reading, cache.reading = cache.reading, None  # A reading that fails half way is not to be built on.
     if reading and structure == cache.structure:
         owners = _owners_to_read(reading, cache.changed)
         reading.forget(owners)
-        with revealed(scene, view_layer, reading.rules, owners) as hidden:
-            if all(is_plain_mesh(each) or not may_have_geometry(each) for each in owners):
+        with cache.reading_quietly(), revealed(scene, view_layer, reading.rules, owners) as hidden:
+            if all(stands_alone(each) or not may_have_geometry(each) for each in owners):
                 reading.add_objects(view_layer.depsgraph, list(filter(is_plain_mesh, owners)))
             else:
                 reading.add_all(view_layer.depsgraph, hidden, owners)
@@ -68,28 +115,55 @@ def _read_bodies(scene: Scene, view_layer: ViewLayer, scale: float) -> Reading:
     else:
         reading = Reading(rules, scale, cache.parts)
         reading.forget(rules.scene_objects)  # Fixes the order of the bodies, whatever is hidden or read again.
-        with revealed(scene, view_layer, rules) as hidden:
-            reading.add_all(view_layer.depsgraph, hidden)
+        shown = yield from _add_shown_meshes(reading, view_layer)
+        rest = [each for each in rules.scene_objects if each not in shown]
+        with cache.reading_quietly(), revealed(scene, view_layer, rules, rest) as hidden:
+            reading.add_all(view_layer.depsgraph, hidden, without=shown)
             cache.parts.clear()
             cache.parts.update(reading.parts)
     cache.reading, cache.structure, cache.changed = reading, structure, set()
     return reading
 
 
-def _structure(scene: Scene, view_layer: ViewLayer, rules: Rules, scale: float) -> list[object]:
+def _add_shown_meshes(reading: Reading, view_layer: ViewLayer) -> Generator[None, None, set[Object]]:
+    """Most of a level. These need no revealing and no list of instances, neither of which outlasts a pause."""
+    added: set[Object] = set()
+    for objects in _lots(reading.rules.scene_objects):
+        lot, faces = [], 0
+        for each in objects:
+            if stands_alone(each) and each.visible_get(view_layer=view_layer) and reading.rules.may_collide(each):
+                lot.append(each)
+                faces += len(cast(Mesh, each.data).polygons)
+            if lot and (faces > _FACES_AT_ONCE or each is objects[-1]):
+                reading.add_objects(view_layer.depsgraph, lot)
+                added.update(lot)
+                lot, faces = [], 0
+                yield
+    return added
+
+
+def _lots(objects: list[Object]) -> Iterator[list[Object]]:
+    return (objects[start : start + _AT_ONCE] for start in range(0, len(objects), _AT_ONCE))
+
+
+def _structure(scene: Scene, view_layer: ViewLayer, rules: Rules, scale: float) -> Generator[None, None, list[object]]:
     """All that a reading depends on, except the shapes and places of objects, whose changes Blender reports."""
 
     def instancing(each: Object) -> tuple[object, ...]:
         shown = each.visible_get(view_layer=view_layer), each.show_instancer_for_viewport
         return each.instance_type, each.instance_collection, shown
 
-    return [
-        (scene.session_uid, view_layer.name, scale, scene.background_set, rules.inputs()),
-        [
+    objects: list[object] = []
+    for lot in _lots(list(bpy.data.objects)):
+        objects += [
             (each.session_uid, each, each.name, each.type, each.parent, own_marks(each), each.hide_viewport,
              godot_suffix(each), rigid_shape(each), is_plain_mesh(each) or instancing(each))
-            for each in bpy.data.objects
-        ],
+            for each in lot
+        ]  # fmt: skip
+        yield
+    return [
+        (scene.session_uid, view_layer.name, scale, scene.background_set, rules.inputs()),
+        objects,
         [(each.session_uid, own_marks(each)) for each in bpy.data.materials],
         [
             (each, each.hide_viewport, each.instance_offset[:], each.objects[:], each.children[:])

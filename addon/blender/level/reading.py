@@ -1,6 +1,6 @@
 """Makes bodies of evaluated objects, and keeps them by owner so that one owner can be read again alone."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -45,12 +45,18 @@ class Reading:
         self.by_owner.update((owner, []) for owner in owners)
         self.parts, self._shared, self.meshes_read = {}, {}, 0
 
-    def add_all(self, depsgraph: Depsgraph, hidden: list[Object], owners: set[Object] | None = None) -> None:
+    def add_all(
+        self,
+        depsgraph: Depsgraph,
+        hidden: list[Object],
+        owners: set[Object] | None = None,
+        without: Container[Object] = (),
+    ) -> None:
         self._depsgraph, instances, count = depsgraph, depsgraph.object_instances, 0
         found: dict[Hashable, tuple[Copies, list[int]]] = {}
         for count, instance in enumerate(instances, 1):
             owner = (instance.parent or instance.object).original
-            if owners is None or owner in owners:
+            if owner not in without and (owners is None or owner in owners):
                 evaluated = instance.object
                 # Curves and text are listed twice: as themselves, and as the mesh that they evaluate to.
                 mesh = evaluated.data.as_pointer() if evaluated.type == "MESH" and instance.show_self else None
