@@ -5,6 +5,9 @@ from math import cos, radians, tan
 import numpy as np
 import pytest
 
+from footfall.addon.audit.explore.graph import Foothold, MoveKind
+from footfall.addon.audit.run import Audit
+from footfall.addon.audit.spots import reached_spots
 from footfall.addon.motion.volumes.kill import KillVolumes
 from footfall.addon.motion.volumes.links import Link, Links
 from footfall.addon.settings import Settings
@@ -91,3 +94,13 @@ def test_no_whole_tile_is_listed_at_the_brink_of_a_small_hole(seed):
     whole = np.array([(*spot.position, 1) for spot in yard.audit().reached if spot.lip is None])
     x, y, _, _ = np.linalg.solve(yard.matrix, whole.T)
     assert np.maximum(abs(x), abs(y - 1.5)).min() > 0.45
+
+
+def test_a_foothold_between_the_columns_is_listed_with_the_move_that_found_it():
+    yard = Yard(0)
+    (audit := Audit(yard.audit_input())).run()
+    found, before = audit.exploration, audit.report.reached
+    found.graph.footholds += [Foothold(yard.at(0, 0, z), found.graph.root, MoveKind.JUMP) for z in (0, 1.5)]
+    assert [(spot.position, spot.access) for spot in reached_spots(found)[len(before) :]] == [
+        (yard.at(0, 0, 1.5), "jump")
+    ]

@@ -3,11 +3,13 @@
 import os
 import random
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from footfall.addon.audit.cache import AuditCache
+from footfall.addon.audit.explore.wave import Wave
 from footfall.addon.audit.input import AuditInput, Budget
 from footfall.addon.audit.run import Audit
 from footfall.addon.collision import Body, Mesh, World
@@ -102,3 +104,16 @@ def test_interim_reports_show_a_fall_early_and_change_nothing():
     assert [finding.kind for finding in interims[-1].findings] == ["fall"]
     assert len(interims[0].reached) < len(interims[-1].reached) and not interims[-1].complete
     assert result(audit.report) == result(Audit(court.audit_input()).run())
+
+
+def test_the_ways_out_of_a_pit_are_remembered_until_it_changes(monkeypatch):
+    court, cache, spread, waves = Court(0), AuditCache(), Wave.spread, []
+    monkeypatch.setattr(Wave, "spread", lambda *arguments: waves.append(1) or spread(*arguments))
+    court.parts["Floor 3 3"] = court.parts["Floor 3 3"] - np.array([0, 0, 3.0])
+    corners = [(12, 12), (16, 12), (16, 16), (12, 16), (12, 12)]
+    court.parts["Pit"] = np.concatenate([sheet(a, b, -3, 0) for a, b in pairwise(corners)])
+    assert [finding.kind for finding in Audit(court.audit_input(), cache).run().findings] == ["trap"] and waves
+    waves.clear()
+    assert Audit(court.audit_input(), cache).run().verdict == "fail" and not waves
+    court.parts["Leg up"] = block((12, 12, -3), (13, 13, -1.5))
+    assert Audit(court.audit_input(), cache).run().verdict == "pass"

@@ -1,6 +1,7 @@
 """Each fault is found where it was planted, at any angle, and its twin gives no finding."""
 
 import os
+from itertools import product
 from math import dist
 
 import numpy as np
@@ -41,8 +42,11 @@ def test_an_error_is_one_finding_at_the_fault(plan, seed):
     assert dist((x, y), (along_fence, yard.fault_at[1])) < 1.0
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("plan", NEAR_MISSES)
+# A gap to one side of where the player is stopped, and banks that the columns pass over or meet only at the foot.
+AWKWARD = [(levels.doorway, 8), *((levels.slope, seed) for seed in (20, 37, 45, 59, 95))]
+
+
+@pytest.mark.parametrize(("plan", "seed"), dict.fromkeys([*product(NEAR_MISSES, SEEDS), *AWKWARD]))
 def test_a_near_miss_is_measured_and_its_goal_is_not_reached(plan, seed):
     yard = build(plan, seed)
     report = yard.audit()

@@ -13,10 +13,12 @@ import pytest
 import footfall
 from footfall.addon import api
 from footfall.addon.audit.task import Rival
+from footfall.addon.blender.audit import runs
 from footfall.addon.blender.audit.results import Audits, chosen_finding, last_audit, trouble_of
 from footfall.addon.blender.audit.runs import start_audit
 from footfall.addon.blender.audit.storage import store_of
 from footfall.addon.blender.audit.workers import Workers, close_worker, why_not_in_background
+from footfall.addon.blender.level.cache import LevelCache
 from footfall.addon.blender.runtime import runtime
 from footfall.addon.formats.engines import profile_preset
 from support import audit_levels as levels
@@ -63,6 +65,17 @@ def begin_a_long_audit():
     start_audit(bpy.context)
     run_until(lambda: last() and kinds())
     assert runtime[Audits].running and last().report.verdict == "fail" and not last().report.complete
+
+
+def test_a_scene_of_many_objects_is_read_after_the_button_has_returned(scene, monkeypatch):
+    monkeypatch.setattr(runs, "_MOST_READ_AT_ONCE", 0)
+    add_box("Crate")
+    assert audit() is None and "spawn marker" in trouble_of(scene)
+    build_scene(planted(levels.hole, 1))
+    start_audit(bpy.context)
+    assert runtime[LevelCache].is_stale and runtime[Audits].running
+    settle()
+    assert kinds() == ["fall"]
 
 
 def test_the_background_process_gives_what_a_script_gets(scene):

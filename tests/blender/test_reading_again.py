@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 
-from footfall.addon.blender.level import pairing
+from footfall.addon.blender.level import pairing, reader
 from footfall.addon.blender.level.cache import LevelCache
 from footfall.addon.blender.level.reveal import revealed
 from footfall.addon.blender.level.rules import Rules
@@ -102,6 +102,54 @@ def test_after_any_edits_it_matches_a_first_reading(scene, seed):
             updated = described(level())
         runtime[LevelCache].clear()
         assert updated == described(level())
+
+
+def sliced(between=lambda pause: None):
+    """The level, and how many pauses it took."""
+    slices, pause = reader.read_level_in_slices(), 0
+    while True:
+        try:
+            next(slices)
+        except StopIteration as end:
+            return end.value, pause
+        between(pause)
+        pause += 1
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_an_edit_in_any_pause_of_a_reading_is_seen(scene, seed, monkeypatch):
+    monkeypatch.setattr(reader, "_AT_ONCE", 5)
+    rng = random.Random(seed)
+    furnish(hide_proxies=seed == 1)
+    pauses = sliced()[1]
+    assert pauses > 12
+
+    def change(pause):
+        if pause == chosen:
+            bpy.data.objects.remove(bpy.data.objects["Doomed"]) if chosen % 2 else edit(rng, scene)
+
+    for chosen in range(pauses):
+        if chosen % 2:
+            add_box("Doomed")
+        else:
+            runtime[LevelCache].clear()
+        read = described(sliced(change)[0])
+        runtime[LevelCache].clear()
+        assert read == described(level())
+
+
+def test_no_pause_shows_a_hidden_proxy_and_a_restless_scene_is_still_read(scene):
+    furnish(hide_proxies=True)
+    before = fingerprint()
+
+    def look(_):
+        assert fingerprint() == before
+
+    def move(pause):
+        scene.objects["Crate"].location.z = pause
+
+    sliced(look)
+    assert described(sliced(move)[0]) == described(level())
 
 
 def test_moving_one_object_keeps_the_bodies_of_the_others(scene):

@@ -64,7 +64,7 @@ class _Detector:
     def _report(self, members: list[NearMiss], extent: list[Vec3]) -> Generator[CandidateFinding | None, None, bool]:
         """Looks behind one obstacle at a few places, the middle first."""
         for index in dict.fromkeys([middle_of(extent), *range(0, len(members), len(members) // _MOST_LOOKS + 1)]):
-            stop, heading, _, _ = miss = members[index]
+            stop, heading, *_ = miss = members[index]
             beyond = yield from self._beyond(miss)
             if (
                 beyond
@@ -86,7 +86,11 @@ class _Detector:
         crouch = miss.stop.crouch and miss.kind != "ceiling_too_low"
         here = max(int(self._graph.kind[miss.stop.start]), MoveKind.CROUCH * miss.stop.crouch)
         dx, dy = to_world(0.0, 2 * self._found.bot.settings.capsule_radius + CELL, miss.heading)
-        waiting = deque([trials.slide(miss.stop.position, None, (x + dx, y + dy, z), crouch)])
+        before = None
+        if miss.kind == "gap_too_narrow" and miss.point:  # The player first steps in front of it.
+            aside = ((miss.point[0] - x) * dy - (miss.point[1] - y) * dx) / (dx * dx + dy * dy)
+            x, y, _ = before = x + aside * dy, y - aside * dx, z
+        waiting = deque([trials.slide(miss.stop.position, before, (x + dx, y + dy, z), crouch)])
         seen: set[Key] = set()
         found: list[int] = []
         while waiting and len(seen) < _MOST_CELLS:

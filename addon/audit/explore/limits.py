@@ -11,7 +11,7 @@ from ...motion.blockage import Blockage, Kind, find_blockage
 from ...motion.events import Tick
 from ...motion.motor.motor import Motor
 from ...motion.state import Command, PlayerState
-from ...vectors import bearing, to_world
+from ...vectors import Vec2, bearing, to_world
 from ..field import nodes as n
 from ..field.nodes import NEAR_MISS
 from ..nearness import CELL
@@ -31,6 +31,7 @@ class NearMiss(NamedTuple):
     heading: float
     kind: str
     limit: float
+    point: Vec2 | None = None  # Of what was measured, such as the middle of a gap, which may lie to one side.
 
 
 def obstacles(search: Search, stops: list[Stop]) -> Iterator[Stop]:
@@ -44,13 +45,32 @@ def obstacles(search: Search, stops: list[Stop]) -> Iterator[Stop]:
             yield stop
 
 
+def _is_over_a_step(search: Search, stop: Stop) -> bool:
+    rise = search.field.level.item(stop.target) - search.field.level.item(stop.start)
+    return bool(rise > (1 + NEAR_MISS) * search.bot.motor.ground.limit + _UNEVEN)
+
+
+def _is_at_a_bank(search: Search, stop: Stop) -> bool:
+    """A short one can lie between two columns, and then looks like a wall."""
+    profile, (x, y, z) = search.field.profile, stop.position
+    reach = profile.radius + 2 * profile.spacing
+
+    def look() -> bool:
+        ahead = (*to_world(0.0, 1.0, stop.heading), 0.0)
+        hit = search.bot.motor.capsule.ray((x, y, z + profile.radius), ahead, reach)
+        return bool(hit and profile.nearly_walkable <= hit.normal[2] < profile.walkable)
+
+    if search.field.flags.item(stop.target) & n.STEEP:
+        return True
+    return _is_over_a_step(search, stop) and search.trials.finds("bank", (x, y, z, stop.heading), reach, look)
+
+
 def _may_shut_off_an_area(search: Search, stop: Stop) -> bool:
     """A cheap test, since measuring is not. A steep bank may be of any length, so it always may."""
     field, graph, (x, y, z) = search.field, search.graph, stop.position
-    rise = field.level[stop.target] - field.level[stop.start]
     if field.flags[stop.target] & n.STEEP:
         return True
-    if rise > (1 + NEAR_MISS) * search.bot.motor.ground.limit + _UNEVEN:
+    if _is_over_a_step(search, stop):
         return False
     dx, dy = to_world(0.0, _LOOK_AHEAD, stop.heading)
     nodes = field.around(x + dx, y + dy, _LOOK_AHEAD)
@@ -73,15 +93,15 @@ def walk_into(rollout: Rollout, stop: Stop, heading: float) -> None:
 def near_miss(search: Search, stop: Stop) -> NearMiss | None:
     def look() -> tuple[float, ...]:
         found = measure(search, stop)
-        return (found[0], _KINDS.index(found[1].kind), found[1].limit or 0.0) if found else ()
+        return (found[0], _KINDS.index(found[1].kind), found[1].limit or 0.0, *found[1].point[:2]) if found else ()
 
-    if search.field.flags[stop.target] & n.STEEP and not stop.is_squeeze:  # Measured only if it is reported.
+    if not stop.is_squeeze and _is_at_a_bank(search, stop):  # Measured only if it is reported.
         return NearMiss(stop, stop.heading, "slope_too_steep", search.bot.settings.max_ground_angle)
     if not _may_shut_off_an_area(search, stop):
         return None
     where = (*stop.position, stop.heading, stop.crouch, stop.is_squeeze)
     found = search.trials.look("near miss", where, _LOOK_AHEAD + search.bot.settings.capsule_radius, look)
-    return NearMiss(stop, found[0], _KINDS[int(found[1])], found[2]) if found else None
+    return NearMiss(stop, found[0], _KINDS[int(found[1])], found[2], (found[3], found[4])) if found else None
 
 
 def measure(search: Search, stop: Stop) -> tuple[float, Blockage] | None:

@@ -145,7 +145,9 @@ class Probes:
         rise = step_between(
             field.floors(starts), field.floors(ends), DIRECTIONS.take(ways, axis=0) * field.profile.spacing
         )
-        kept = np.flatnonzero((rise >= -2 * self._limit) & (rise <= max(2 * self._limit, _LEAST_TRIED)))
+        # The round foot meets a bank well before its own column does, so the top of one seems a high step.
+        is_top = field.has(starts, n.STEEP) & field.has(ends, n.STANDABLE) & (rise > 0)
+        kept = np.flatnonzero(is_top | ((rise >= -2 * self._limit) & (rise <= max(2 * self._limit, _LEAST_TRIED))))
         starts, ends, ways, rise = starts[kept], ends[kept], ways[kept], rise[kept]
         lean = np.maximum(field.level[ends] - field.feet[ends], 0) / field.profile.radius
         is_high = np.abs(rise) > self._limit + 0.03

@@ -19,7 +19,7 @@ from .marker_reading import read_markers
 from .names import godot_suffix
 from .reading import Reading
 from .reveal import is_tool_running, may_have_geometry, revealed
-from .rules import Rules, is_animated, is_plain_mesh, rigid_shape, stands_alone
+from .rules import Rules, is_animated, is_plain_mesh, rigid_shape
 from .scale_check import looks_like_centimetres
 
 _AT_ONCE, _FACES_AT_ONCE = 250, 50_000  # Objects, and their faces, between two pauses.
@@ -107,7 +107,7 @@ def _read_bodies(scene: Scene, view_layer: ViewLayer, scale: float) -> Generator
         owners = _owners_to_read(reading, cache.changed)
         reading.forget(owners)
         with cache.reading_quietly(), revealed(scene, view_layer, reading.rules, owners) as hidden:
-            if all(stands_alone(each) or not may_have_geometry(each) for each in owners):
+            if all(is_plain_mesh(each) or not may_have_geometry(each) for each in owners):
                 reading.add_objects(view_layer.depsgraph, list(filter(is_plain_mesh, owners)))
             else:
                 reading.add_all(view_layer.depsgraph, hidden, owners)
@@ -131,7 +131,7 @@ def _add_shown_meshes(reading: Reading, view_layer: ViewLayer) -> Generator[None
     for objects in _lots(reading.rules.scene_objects):
         lot, faces = [], 0
         for each in objects:
-            if stands_alone(each) and each.visible_get(view_layer=view_layer) and reading.rules.may_collide(each):
+            if is_plain_mesh(each) and each.visible_get(view_layer=view_layer) and reading.rules.may_collide(each):
                 lot.append(each)
                 faces += len(cast(Mesh, each.data).polygons)
             if lot and (faces > _FACES_AT_ONCE or each is objects[-1]):

@@ -235,14 +235,6 @@ def is_plain_mesh(each: Object) -> bool:
     return not each.modifiers or all(modifier.type not in ("NODES", "PARTICLE_SYSTEM") for modifier in each.modifiers)
 
 
-def stands_alone(each: Object) -> bool:
-    """A plain mesh that no parent instances either."""
-    parent = each.parent
-    while parent and parent.instance_type == "NONE":
-        parent = parent.parent
-    return parent is None and is_plain_mesh(each)
-
-
 def rigid_shape(each: Object) -> str:
     """The primitive that its rigid body has, if any."""
     body = each.rigid_body
