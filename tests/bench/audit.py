@@ -1,8 +1,9 @@
-"""Audits real levels: time, replay of every route, and coverage of a random walk. With --scaling, growth with area.
+"""Audits real levels: time, also after an edit, replay of every route, and coverage of a random walk.
 
     python3 .ci/tasks.py bench audit LEVELS_FOLDER [NAME ...] [--scaling]
 
-The folder holds a levels.json that gives each level's name, file, scale and spawn.
+The folder holds a levels.json that gives each level's name, file, scale and spawn. --scaling gives
+the growth with area.
 """
 
 import argparse
@@ -20,17 +21,20 @@ import bpy
 import numpy as np
 
 import footfall
+from footfall.addon.audit.batch import batch_work
+from footfall.addon.audit.cache import AuditCache
 from footfall.addon.audit.input import AuditInput, Budget
 from footfall.addon.audit.nearness import CELL, Nearby, cell_of
 from footfall.addon.audit.run import Audit
 from footfall.addon.blender.level.reader import read_level
 from footfall.addon.blender.level_files import open_level
-from footfall.addon.collision import World
+from footfall.addon.collision import Body, Mesh, World
 from footfall.addon.formats.audit_page import write_page
 from footfall.addon.formats.route import read_route, write_route
 from footfall.addon.motion import Command, Route, RouteStep, play
 from footfall.addon.motion.passages import Link, Passages
 from footfall.addon.settings import Settings
+from support.shapes import block
 
 WALK_TICKS = 100_000
 
@@ -41,14 +45,21 @@ def load(folder, level):
     return AuditInput(world, Settings(), tuple(level["spawn"]))
 
 
-def timed(audit_input):
+def timed(audit_input, cache=None):
     """The report, the processor time, and the longest slice between two pauses."""
-    audit, longest = Audit(audit_input), 0.0
+    audit, longest = Audit(audit_input, cache), 0.0
     start, last = time.process_time(), time.perf_counter()
     for _ in audit.steps():
         now = time.perf_counter()
         longest, last = max(longest, now - last), now
     return audit.report, time.process_time() - start, longest
+
+
+def with_a_crate(audit_input):
+    """Beside the spawn, where most routes pass. Nothing of the old world's trees is kept."""
+    x, y, z = audit_input.spawn
+    crate = Body("Crate", Mesh.of_triangles(block((x - 0.5, y + 1, z), (x + 0.5, y + 2, z + 1))), np.eye(4))
+    return replace(audit_input, world=World([*audit_input.world.bodies, crate]))
 
 
 def replays(finding, audit_input):
@@ -72,7 +83,8 @@ def random_walk(audit_input, seed):
 
 
 def check(name, audit_input, options):
-    report, seconds, longest = timed(audit_input)
+    report, seconds, longest = timed(audit_input, cache := AuditCache())
+    again = timed(with_a_crate(audit_input), cache)[1]
     stood, reached = random_walk(audit_input, options.seed), [spot.position for spot in report.reached]
     heights = {}
     for position in reached:
@@ -83,7 +95,8 @@ def check(name, audit_input, options):
     near = np.mean([each in nearby for each in stood])
     replayed = sum(replays(finding, audit_input) for finding in report.findings)
     print(
-        f"{name}: {seconds:.1f} s, longest slice {longest * 1000:.0f} ms, {report.ticks:,} ticks, "
+        f"{name}: {seconds:.1f} s, after an edit {again:.1f} s ({again / seconds:.2f}), "
+        f"longest slice {longest * 1000:.0f} ms, {report.ticks:,} ticks, "
         f"{len(reached):,} places, complete {report.complete}; {report.tally}; "
         f"{replayed} of {len(report.findings)} routes replay; of {len(stood):,} cells of the random walk, "
         f"{np.mean(same_cell):.2%} are reached and {near:.2%} are within {CELL} m",
@@ -131,6 +144,7 @@ def scaling(name, audit_input):
     return area > 9 and max(seconds, memory) < 1.3 * area
 
 
+@batch_work()
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)

@@ -12,6 +12,7 @@ from pathlib import Path
 import bpy  # noqa: F401  Its memory is no part of the audit's.
 import numpy as np
 
+from footfall.addon.audit.batch import batch_work
 from footfall.addon.audit.input import AuditInput, Goal
 from footfall.addon.audit.run import Audit
 from footfall.addon.collision import Body, Mesh, World
@@ -40,6 +41,7 @@ def megabytes(name):
     return int(status[name].split()[0]) / 1024
 
 
+@batch_work()
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[400, 1500])

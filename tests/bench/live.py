@@ -2,12 +2,14 @@
 
 python3 .ci/tasks.py bench live LEVELS_FOLDER [NAME ...]
 
-`field` names a flat square of 400 m with a hole. It needs what the window tests need.
+`field` names a flat square of 400 m with a hole, and `tiles` a floor of 4,900 objects. It needs
+what the window tests need.
 """
 
 import json
 import sys
 import time
+from itertools import product
 from pathlib import Path
 
 import bpy
@@ -20,6 +22,7 @@ from support.bench import leave, print_table
 from support.scenes import add_mesh
 
 FIELD = {"name": "field", "spawn": (0, -100, 0), "scale": 1.0}
+TILES = {"name": "tiles", "spawn": (35, 35, 0), "scale": 1.0}
 # Each call is timed on the clock and in processor time, which leaves out the turns of other processes.
 PROBES = """
 import time
@@ -53,6 +56,10 @@ def save(level, folder, path):
         parts = (-200, -200, 200, 100), (-200, 106, 200, 200), (-200, 100, 20, 106), (26, 100, 200, 106)
         for part in parts:
             add_mesh("Ground", ground(*part))
+    elif level is TILES:
+        open_empty_file()
+        for x, y in product(range(70), repeat=2):
+            add_mesh("Tile", ground(x, y, x + 1, y + 1))
     else:
         open_level(folder / level["file"])
     scene = bpy.context.scene
@@ -95,7 +102,7 @@ def measure(blender, level, path):
 
 def main(folder, *names):
     footfall.register()
-    levels = [*json.loads((folder / "levels.json").read_text()), FIELD]
+    levels = [*json.loads((folder / "levels.json").read_text()), FIELD, TILES]
     with window.started() as blender:
         blender.ask(PROBES)
         rows = []

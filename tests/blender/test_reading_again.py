@@ -10,6 +10,7 @@ from footfall.addon.blender.level import pairing, reader
 from footfall.addon.blender.level.cache import LevelCache
 from footfall.addon.blender.level.reveal import revealed
 from footfall.addon.blender.level.rules import Rules
+from footfall.addon.blender.level.slicing import read_level_in_slices
 from footfall.addon.blender.runtime import runtime
 from footfall.addon.collision import box_tree
 from support.large_scene import scattering
@@ -106,7 +107,7 @@ def test_after_any_edits_it_matches_a_first_reading(scene, seed):
 
 def sliced(between=lambda pause: None):
     """The level, and how many pauses it took."""
-    slices, pause = reader.read_level_in_slices(), 0
+    slices, pause = read_level_in_slices(), 0
     while True:
         try:
             next(slices)

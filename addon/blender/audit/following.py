@@ -20,12 +20,11 @@ from ...formats.audit_result import read_result
 from ..gpu.space import redraw_viewports
 from ..level.cache import LevelCache
 from ..level.level import Level
-from ..level.reader import last_level, read_level_in_slices
-from ..level.reveal import is_tool_running
+from ..level.reader import last_level
+from ..level.slicing import is_scene_in_use, read_level_in_slices
 from ..registration import registration
 from ..runtime import runtime
 from ..scene_settings import read_settings
-from ..windows import is_running
 from .audit_input import read_audit_input
 from .properties import panel_state
 from .results import Audits, SceneAudit, last_audit, publish
@@ -144,10 +143,7 @@ def _wait_for_a_pause() -> Steps:
 
 def _is_busy() -> bool:
     screens = (window.screen for window in bpy.context.window_manager.windows)
-    return (
-        is_tool_running() or is_running("MESH_OT", "SCULPT_OT", "OBJECT_OT") or bpy.app.is_job_running("RENDER")
-        or any(screen.is_animation_playing for screen in screens)
-    )  # fmt: skip
+    return is_scene_in_use() or any(screen.is_animation_playing for screen in screens)
 
 
 def _read_fingerprint() -> Generator[float | None, None, Fingerprint]:

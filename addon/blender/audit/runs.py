@@ -22,7 +22,8 @@ from ...worker.local import LocalWorker
 from ...worker.store import Store
 from ..accessors import properties_of
 from ..level.level import Level
-from ..level.reader import current_level, read_level, read_level_in_slices
+from ..level.reader import current_level, read_level
+from ..level.slicing import read_level_in_slices
 from ..registration import registration
 from ..runtime import runtime
 from ..scene_settings import read_settings

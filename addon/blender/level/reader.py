@@ -18,53 +18,21 @@ from .libraries import note_missing_links
 from .marker_reading import read_markers
 from .names import godot_suffix
 from .reading import Reading
-from .reveal import is_tool_running, may_have_geometry, revealed
+from .reveal import may_have_geometry, revealed
 from .rules import Rules, is_animated, is_plain_mesh, rigid_shape
 from .scale_check import looks_like_centimetres
 
 _AT_ONCE, _FACES_AT_ONCE = 250, 50_000  # Objects, and their faces, between two pauses.
-_MOST_TRIES = 3
-_SECONDS_TO_WAIT_FOR_A_TOOL = 0.1
 
 
 def read_level(scene: Scene, view_layer: ViewLayer, scale: float | None = None) -> Level:
     """Leaves the scene as it was. `scale` is the length of a Blender unit in metres, in place of the scene's own."""
     view_layer.update()
-    return finish(_read(scene, view_layer, scale))
+    return finish(reading_steps(scene, view_layer, scale))
 
 
-def read_level_in_slices() -> Generator[float | None, None, Level]:
-    """The context's level, for a timer. A number is seconds to wait.
-
-    An edit during a pause starts it over. A scene that never rests is read in one piece.
-    """
-    cache = runtime[LevelCache]
-
-    def state() -> tuple[object, ...]:
-        bpy.context.view_layer.update()
-        return cache.revision, cache.level, bpy.context.scene.session_uid, bpy.context.view_layer.name
-
-    for _ in range(_MOST_TRIES):
-        bpy.context.view_layer.update()
-        slices = _read(bpy.context.scene, bpy.context.view_layer)
-        while True:
-            try:
-                next(slices)
-            except StopIteration as end:
-                level: Level = end.value
-                return level
-            except ReferenceError:  # Something was deleted that Blender does not report on.
-                break
-            before = state()
-            yield None
-            while is_tool_running():
-                yield _SECONDS_TO_WAIT_FOR_A_TOOL
-            if state() != before:
-                break
-    return read_level(bpy.context.scene, bpy.context.view_layer)
-
-
-def _read(scene: Scene, view_layer: ViewLayer, scale: float | None = None) -> Generator[None, None, Level]:
+def reading_steps(scene: Scene, view_layer: ViewLayer, scale: float | None = None) -> Generator[None, None, Level]:
+    """It pauses only while the scene is as the designer left it, and must not be resumed after an edit."""
     cache, scale = runtime[LevelCache], scale or metres_per_unit(scene)
     reading = yield from _read_bodies(scene, view_layer, scale)
     yield
