@@ -1,5 +1,6 @@
 """Lists where the player stood, how they got there, and the walls around them."""
 
+from itertools import product
 from math import ceil, sqrt
 from typing import NamedTuple
 
@@ -8,24 +9,26 @@ import numpy as np
 from ..arrays import Array
 from ..vectors import Vec3
 from .access import easiest_kinds
+from .bulk import are_among
 from .explore.exploration import Exploration
-from .explore.graph import Graph
-from .explore.search import BESIDE, one_in_each_cell
+from .explore.graph import Graph, MoveKind
+from .explore.search import BESIDE, cell_keys, one_in_each_cell
 from .field import nodes as n
 from .field.nodes import DIRECTIONS
 from .nearness import CELL
 from .report import ACCESS, Spots
 
 _ONE_WAY = list(ACCESS).index("one_way")  # The other indices are those of `MoveKind`.
+_BESIDE = np.array(list(product((-CELL, 0, CELL), (-CELL, 0, CELL), (-BESIDE / 2, BESIDE / 2))))
 _MOST_OPEN_SPOTS = 1_000_000  # Beyond this, open ground is listed more sparsely.
 
 
 class _Places(NamedTuple):
-    sources: Array  # The reached node that leads to each.
+    sources: Array  # The reached node that each goes with.
     positions: Array
     slopes: Array
     lips: Array
-    asked: Array  # The `MoveKind` of the way from the source.
+    asked: Array  # The least `MoveKind` that each takes, whatever its source does.
 
     def taken(self, indices: Array) -> "_Places":
         return _Places(*(each.take(indices, axis=0) for each in self))
@@ -35,7 +38,7 @@ def reached_spots(found: Exploration) -> Spots:
     nodes = found.graph.nodes()
     is_open = found.field.has(nodes, n.OPEN)
     sources, positions, slopes, lips, asked = _joined(
-        _first_in_each_cell(_joined(_detailed_ground(found, nodes[~is_open]), _footholds(found.graph))),
+        _with_footholds(_first_in_each_cell(_detailed_ground(found, nodes[~is_open])), found.graph),
         _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS),
     )
     return Spots(positions, slopes, np.maximum(_access(found, sources), asked), lips, _seconds(found, sources))
@@ -76,11 +79,16 @@ def _first_in_each_cell(places: _Places) -> _Places:
     return places.taken(one_in_each_cell(middles))
 
 
-def _footholds(graph: Graph) -> _Places:
-    positions, starts, kinds = zip(*graph.footholds, strict=True) if graph.footholds else ((), (), ())
-    points = np.reshape(positions, (-1, 3))
-    flat = np.zeros((len(points), 2), np.float32)
-    return _Places(np.array(starts, np.int32), points, flat, points[:, 2], np.array(kinds, np.uint8))
+def _with_footholds(places: _Places, graph: Graph) -> _Places:
+    """Only those that are not beside a place, from which they might be walked to."""
+    points = np.reshape([each.position for each in graph.footholds], (-1, 3))
+    ends = np.array([each.end for each in graph.footholds], np.int32)
+    around = (points[:, None] + _BESIDE).reshape(-1, 3)
+    is_beside = are_among(cell_keys(around), cell_keys(places.positions)).reshape(-1, len(_BESIDE)).any(axis=1)
+    flat, jumped = np.zeros((len(points), 2), np.float32), np.full(len(points), MoveKind.JUMP, np.uint8)
+    apart = np.flatnonzero(~is_beside)
+    footholds = _Places(ends, points, flat, points[:, 2], jumped).taken(apart[one_in_each_cell(points[apart])])
+    return _joined(places, footholds)
 
 
 def _joined(*parts: _Places) -> _Places:

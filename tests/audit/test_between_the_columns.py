@@ -5,7 +5,7 @@ from math import cos, radians, tan
 import numpy as np
 import pytest
 
-from footfall.addon.audit.explore.graph import Foothold, MoveKind
+from footfall.addon.audit.explore.graph import Foothold
 from footfall.addon.audit.run import Audit
 from footfall.addon.audit.spots import reached_spots
 from footfall.addon.motion.volumes.kill import KillVolumes
@@ -96,11 +96,11 @@ def test_no_whole_tile_is_listed_at_the_brink_of_a_small_hole(seed):
     assert np.maximum(abs(x), abs(y - 1.5)).min() > 0.45
 
 
-def test_a_foothold_between_the_columns_is_listed_with_the_move_that_found_it():
+def test_a_foothold_between_the_columns_is_listed_unless_a_place_is_beside_it():
     yard = Yard(0)
     (audit := Audit(yard.audit_input())).run()
     found, before = audit.exploration, audit.report.reached
-    found.graph.footholds += [Foothold(yard.at(0, 0, z), found.graph.root, MoveKind.JUMP) for z in (0, 1.5)]
+    found.graph.footholds += [Foothold(yard.at(0, 0, z), found.graph.root) for z in (0.1, 1.5)]
     assert [(spot.position, spot.access) for spot in reached_spots(found)[len(before) :]] == [
         (yard.at(0, 0, 1.5), "jump")
     ]

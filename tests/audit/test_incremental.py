@@ -15,6 +15,7 @@ from footfall.addon.audit.run import Audit
 from footfall.addon.collision import Body, Mesh, World
 from footfall.addon.settings import Settings
 from support.audit_levels import ground, sheet
+from support.missions import Hall
 from support.shapes import block
 
 SEEDS = range(int(os.environ.get("FOOTFALL_AUDIT_SEEDS", "2")))
@@ -117,3 +118,14 @@ def test_the_ways_out_of_a_pit_are_remembered_until_it_changes(monkeypatch):
     assert Audit(court.audit_input(), cache).run().verdict == "fail" and not waves
     court.parts["Leg up"] = block((12, 12, -3), (13, 13, -1.5))
     assert Audit(court.audit_input(), cache).run().verdict == "pass"
+
+
+def test_a_kill_volume_that_becomes_a_teleport_is_no_longer_a_way_out():
+    def pit():
+        return Hall(((-2, 0), (5, 0), (5, -4), (9, -4), (9, -6), (14, -6)), height=20)
+
+    deadly, sending, shape, cache = pit(), pit(), block((-2, 9, -6), (2, 14, -4.8)), AuditCache()
+    deadly.volume("Lava", shape, "Volume")
+    sending.teleport(shape, (0, 6, -4), "Volume")
+    assert Audit(deadly.exit(1, 2, 0).audit_input(), cache).run().verdict == "pass"
+    assert [finding.kind for finding in Audit(sending.exit(1, 2, 0).audit_input(), cache).run().findings] == ["trap"]

@@ -153,6 +153,30 @@ def test_no_pause_shows_a_hidden_proxy_and_a_restless_scene_is_still_read(scene)
     assert described(sliced(move)[0]) == described(level())
 
 
+def test_a_view_layer_that_is_replaced_in_a_pause_is_not_used(scene):
+    furnish(hide_proxies=False)
+
+    def swap(pause):
+        if pause == 1 and (old := bpy.context.view_layer).name not in replaced:
+            replaced.append(old.name)
+            new = scene.view_layers.new("New")
+            scene.view_layers.remove(old)
+            new.name = replaced[0]
+
+    replaced = []
+    assert described(sliced(swap)[0]) == described(level()) and replaced
+
+
+def test_a_revealed_proxy_does_not_get_the_mesh_of_what_depends_on_it(scene):
+    """To reveal it makes Blender evaluate the walls again, which frees their meshes' addresses."""
+    ledges = [add_box(f"Ledge{i}-colonly", (3 * i, 10, 0), (3 * i + 1, 11, 1)) for i in range(200)]
+    for i, ledge in enumerate(ledges):
+        ledge.modifiers.new("Triangulate", "TRIANGULATE")
+        ledge.hide_viewport = True
+        add_box("Wall", (3 * i, 0, 0), (3 * i + 1, 1, 5)).modifiers.new("Mirror", "MIRROR").mirror_object = ledges[0]
+    assert [body.bounds[0][1] for body in level().world.bodies if "Ledge" in body.name] == pytest.approx([10] * 200)
+
+
 def test_moving_one_object_keeps_the_bodies_of_the_others(scene):
     furnish(hide_proxies=True)
     before = level().world.bodies

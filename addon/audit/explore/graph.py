@@ -58,11 +58,10 @@ class Step(NamedTuple):
 
 
 class Foothold(NamedTuple):
-    """A place between the columns where a played move had footing."""
+    """A place between the columns where a played jump had footing."""
 
     position: Vec3
-    start: int
-    kind: MoveKind  # Of that move.
+    end: int  # Where that jump came to rest.
 
 
 class Graph:

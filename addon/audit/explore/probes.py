@@ -11,7 +11,7 @@ from ..bulk import are_among, distinct, first_of_their_kind
 from ..field import nodes as n
 from ..field.nodes import DIRECTIONS, step_between
 from ..nearness import CELL
-from .graph import Foothold, MoveKind, Work
+from .graph import Work
 from .moves import Move, Style
 from .search import Search, key_of, one_in_each_cell
 
@@ -194,8 +194,6 @@ class Probes:
         self._tried.add((start, end, crouch))
         origin, target = graph.position(start), field.position(end)
         slide = search.trials.slide(origin, field.position(via) if via >= 0 else None, target, crouch)
-        if slide.is_grounded:
-            graph.footholds.append(Foothold(slide.end, start, MoveKind.CROUCH if crouch else MoveKind.WALK))
         slack = field.profile.radius - field.profile.slim_radius + 0.02 if field.flags.item(end) & n.SLIM else 0.04
         if (
             not slide.is_grounded

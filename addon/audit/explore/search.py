@@ -10,7 +10,7 @@ from ..bulk import are_among, distinct, first_of_their_kind
 from ..field import nodes as n
 from ..field.field import Field
 from ..nearness import CELL, Nearby, cell_of
-from .graph import Fall, Foothold, Graph, MoveKind
+from .graph import Fall, Foothold, Graph
 from .moves import BLIND, Move, Style
 from .trials import End, Outcome, Trials
 
@@ -25,11 +25,16 @@ def key_of(point: Vec3, size: float = CELL) -> Key:
     return floor(point[0] / size), floor(point[1] / size), round(point[2] / CELL)
 
 
-def one_in_each_cell(positions: Array, size: float = CELL) -> Array:
-    """The indices of the first of the positions in each cell and half metre of height, in their order."""
+def cell_keys(positions: Array, size: float = CELL) -> Array:
+    """A number for each cell and half metre of height."""
     x, y, z = positions.T
     keys = (np.floor(x / size) * 2**21).astype(np.int64) + np.floor(y / size).astype(np.int64)
-    return np.sort(first_of_their_kind(keys * 2**21 + np.floor(z / CELL + 0.5).astype(np.int64)))
+    return np.asarray(keys * 2**21 + np.floor(z / CELL + 0.5).astype(np.int64))
+
+
+def one_in_each_cell(positions: Array, size: float = CELL) -> Array:
+    """The indices of the first of the positions in each, in their order."""
+    return np.sort(first_of_their_kind(cell_keys(positions, size)))
 
 
 class Doubts:
@@ -69,10 +74,10 @@ class Search:
 
     def record(self, start: int, move: Move, outcome: Outcome, edge: tuple[Vec3, str] | None = None) -> int | End:
         graph, seconds = self.graph, outcome.ticks * self.bot.motor.dt
-        if not (move.keys or outcome.was_carried):
-            graph.footholds += (Foothold(position, start, MoveKind.of(move)) for position in outcome.landings)
         if outcome.end in (End.STOOD, End.WEDGED):
             graph.enter(node := self.node_at(outcome), start, move, outcome.position, seconds=seconds)
+            if move.jumps and not (move.keys or outcome.was_carried):
+                graph.footholds += (Foothold(position, node) for position in outcome.landings)
             return node
         if outcome.end != End.NOWHERE and not move.keys:
             graph.add_death(start, lambda: move)

@@ -151,7 +151,8 @@ class Geometry:
             parts.append(triangles.take(np.argsort(indices), 0))
         corners, counts = np.concatenate(parts), [len(part) for part in parts[1:]]
         owners = np.array([self._numbers[body] for body in bodies], int).repeat(counts)
-        hashes = np.array([body.layers * 2 for body in bodies], np.uint64).repeat(counts) + (owners < len(self._acting))
+        hashes = np.array([body.layers * 4 for body in bodies], np.uint64).repeat(counts)
+        hashes = hashes + (owners < len(self._acting)) + (owners < len(self.volumes.kills))
         for word in corners.reshape(-1, 9).view(np.uint64).T:
             hashes = (hashes ^ word) * _MIX
             hashes ^= hashes >> np.uint64(29)

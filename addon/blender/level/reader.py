@@ -1,7 +1,7 @@
 """Turns the evaluated scene into a level. After an edit it reads only the objects that have changed."""
 
 from collections.abc import Generator, Iterator
-from typing import cast
+from typing import TypeVar, cast
 
 import bpy
 from bpy.types import Mesh, Object, Scene, ViewLayer
@@ -22,6 +22,7 @@ from .reveal import may_have_geometry, revealed
 from .rules import Rules, is_animated, is_plain_mesh, rigid_shape
 from .scale_check import looks_like_centimetres
 
+T = TypeVar("T")
 _AT_ONCE, _FACES_AT_ONCE = 250, 50_000  # Objects, and their faces, between two pauses.
 
 
@@ -36,7 +37,11 @@ def reading_steps(scene: Scene, view_layer: ViewLayer, scale: float | None = Non
     cache, scale = runtime[LevelCache], scale or metres_per_unit(scene)
     reading = yield from _read_bodies(scene, view_layer, scale)
     yield
-    world = World(reading.solids, cache.level.world if cache.level else None)
+    for bodies in _lots(solids := [each for each in reading.solids if len(each.mesh)]):
+        for body in bodies:
+            _ = body.mesh.bounds  # They are kept, and the world would measure them all at once.
+        yield
+    world = World(solids, cache.level.world if cache.level else None)
     yield
     is_moving = False
     for objects in _lots(list(reading.colliding_objects())):
@@ -110,7 +115,7 @@ def _add_shown_meshes(reading: Reading, view_layer: ViewLayer) -> Generator[None
     return added
 
 
-def _lots(objects: list[Object]) -> Iterator[list[Object]]:
+def _lots(objects: list[T]) -> Iterator[list[T]]:
     return (objects[start : start + _AT_ONCE] for start in range(0, len(objects), _AT_ONCE))
 
 

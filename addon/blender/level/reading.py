@@ -166,7 +166,9 @@ class Reading:
         shape = collider.shape
         if shape in PRIMITIVES and source.modifiers and evaluated.data != source.evaluated_get(self._depsgraph).data:
             shape = "MESH"  # A rigid body's shape stands for its own mesh, and not for what its nodes scatter.
-        key = (evaluated.data.as_pointer(), marks, shape)
+        # An address alone may be reused, once Blender has evaluated again in a pause or to reveal a collider.
+        maker = source if source.modifiers or source.parent_type != "OBJECT" else source.data or source
+        key = (evaluated.data.as_pointer(), maker.session_uid, marks, shape)
         # Blender does not report edits to what it does not evaluate, so there only the content can tell.
         is_watched = source not in self.rules.unevaluated
         parts = self._shared.get(key) or (is_watched and self._cached.get(source.session_uid, {}).get(key))

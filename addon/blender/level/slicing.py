@@ -28,8 +28,8 @@ def read_level_in_slices() -> Generator[float | None, None, Level]:
     cache = runtime[LevelCache]
 
     def state() -> tuple[object, ...]:
-        bpy.context.view_layer.update()
-        return cache.revision, cache.level, bpy.context.scene.session_uid, bpy.context.view_layer.name
+        (layer := bpy.context.view_layer).update()
+        return cache.revision, cache.level, bpy.context.scene.session_uid, layer.name, layer.as_pointer()
 
     for _ in range(_MOST_TRIES):
         bpy.context.view_layer.update()
