@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ..collision.tile import sorting_busy_tiles
 from ..collision.tiling import preparing_up_to
 
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000  # An audit keeps most of what it makes, so frequent collections find little.
@@ -15,7 +16,7 @@ def batch_work() -> Iterator[None]:
     thresholds = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        with preparing_up_to(_MOST_PREPARED):
+        with preparing_up_to(_MOST_PREPARED), sorting_busy_tiles():
             yield
     finally:
         gc.set_threshold(*thresholds)

@@ -1,7 +1,8 @@
 """The triangles of one small region. Its `Tree` proposes some of them, and `Triangle` gives the exact answers."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import accumulate
 
 import numpy as np
@@ -10,8 +11,23 @@ from ..arrays import Array
 from ..vectors import Vec3
 from .body import Body
 from .boxes import Box, touching, widened
+from .sorted_boxes import SortedBoxes
 from .tree import Tree
 from .triangle import RayHit, Triangle
+
+_FEW = 8  # The tree finds this many triangles in the time that a scan of the boxes takes.
+_may_sort = False
+
+
+@contextmanager
+def sorting_busy_tiles() -> Iterator[None]:
+    """For work that can afford the pause in which a tile is sorted. No answer changes."""
+    global _may_sort
+    usual, _may_sort = _may_sort, True
+    try:
+        yield
+    finally:
+        _may_sort = usual
 
 
 class Tile:
@@ -27,10 +43,17 @@ class Tile:
         self._body_ends = kept.searchsorted(list(accumulate(len(indices) for _, indices in parts))).tolist()
         self.size = len(kept)
         self.prepared: dict[int, Triangle] = {}  # A cache, by index in the tile.
+        self._sorted: SortedBoxes | None = None
+        self._proposed = 0  # By the tree, beyond a few for each query.
 
     def near(self, x: float, y: float, low: float, high: float, radius: float) -> list[Triangle]:
+        indices: Collection[int] = (self._sorted or self._tree).near(x, y, low, high, radius)
+        if _may_sort and not self._sorted:
+            self._proposed += len(indices) - _FEW
+            if self._proposed > self.size / 2 + 20 * _FEW:
+                self._sorted = SortedBoxes(self._corners)
         known = self.prepared.get
-        return [known(index) or self._prepare(index) for index in self._tree.near(x, y, low, high, radius)]
+        return [known(index) or self._prepare(index) for index in indices]
 
     def overlapping(self, box: Box, mask: int, excluded: int) -> Array:
         """The corners of at least the triangles that touch a box: they cross its surface, or have a corner inside."""

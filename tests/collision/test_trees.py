@@ -12,8 +12,10 @@ import numpy as np
 import pytest
 from mathutils.bvhtree import BVHTree
 
-from footfall.addon.collision import Capsule, Cylinder, Triangle, World, tree
-from footfall.addon.motion import Command
+from footfall.addon.collision import Capsule, Cylinder, Triangle, World, tile, tree
+from footfall.addon.collision.sorted_boxes import SortedBoxes
+from footfall.addon.motion import Command, Route, RouteStep, play
+from footfall.addon.settings import Settings
 from support.shapes import block, grid, slab
 from support.walking import Run, on_layers, world_of
 
@@ -74,8 +76,11 @@ def case(request):
     return world, triangles, points, rng
 
 
-def test_every_triangle_within_reach_is_proposed(case):
+@pytest.mark.parametrize("is_sorted", [False, True])
+def test_every_triangle_within_reach_is_proposed(case, is_sorted, monkeypatch):
     world, triangles, points, rng = case
+    if is_sorted:
+        monkeypatch.setattr(tile, "Tree", lambda corners, _: SortedBoxes(corners.reshape(9, -1).T))
     for point in points:
         reach, height = rng.choice([0.001, 0.02, 0.3, 2.0]).item(), rng.choice([0.0, 1.15]).item()
         x, y, z = (point + unit(rng.normal(size=3)) * reach * 0.999).tolist()
@@ -83,6 +88,22 @@ def test_every_triangle_within_reach_is_proposed(case):
         expected = {each.order for each in triangles if each.separation(x, y, low, low + height)[0] <= reach}
         found = [each.order for each in world.near(x, y, low, low + height, reach)]
         assert expected and expected <= set(found) and found == sorted(set(found))
+
+
+def test_a_busy_tile_is_sorted_only_for_batch_work_and_the_walk_is_the_same(monkeypatch):
+    made = []
+    monkeypatch.setattr(tile, "SortedBoxes", lambda corners: made.append(corners) or SortedBoxes(corners))
+    rough = grid(lambda x, y: 0.02 * np.sin(9 * x) * np.cos(7 * y), half=1.5, cell=0.06)
+
+    def walk():
+        route = Route((0.0, 0.0, 0.1), [RouteStep(12, Command(37.0 * leg, (0, 1))) for leg in range(20)])
+        return [state.position for state in play(route, world_of(rough), Settings())]
+
+    usual = walk()
+    assert not made
+    with tile.sorting_busy_tiles():
+        assert walk() == usual
+    assert made
 
 
 def test_a_ray_hits_what_testing_every_triangle_would(case):
