@@ -88,7 +88,8 @@ class Audit:
             # A route has shown that the search trusted a move that cannot be made, so it is run again without.
             if len(found.doubts) == doubts or found.spent >= 1:
                 break
-        report = Report(found.input.spawn, found.complete, ticks, reached_spots(found), walls(found))
+        spots = yield from reached_spots(found)
+        report = Report(found.input.spawn, found.complete, ticks, spots, walls(found))
         if found.spent >= 1 and not found.complete:
             why = "The audit was stopped" if found.is_stopped else "The budget ran out"
             more = "" if found.is_stopped else ". A larger budget explores further"

@@ -1,5 +1,6 @@
 """Lists where the player stood, how they got there, and the walls around them."""
 
+from collections.abc import Generator
 from itertools import product
 from math import ceil, sqrt
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from .access import easiest_kinds
 from .bulk import are_among
 from .explore.exploration import Exploration
 from .explore.graph import Graph, MoveKind
+from .explore.scrambles import Scramble, Scrambles
 from .explore.search import BESIDE, cell_keys, one_in_each_cell
 from .field import nodes as n
 from .field.nodes import DIRECTIONS
@@ -34,14 +36,16 @@ class _Places(NamedTuple):
         return _Places(*(each.take(indices, axis=0) for each in self))
 
 
-def reached_spots(found: Exploration) -> Spots:
+def reached_spots(found: Exploration) -> Generator[None, None, Spots]:
     nodes = found.graph.nodes()
     is_open = found.field.has(nodes, n.OPEN)
+    detailed = _with_footholds(_first_in_each_cell(_detailed_ground(found, nodes[~is_open])), found.graph)
+    kinds = easiest_kinds(found.graph)
+    scrambles = (yield from Scrambles(found.search, detailed.positions, kinds).find()) if found.spent < 1 else []
     sources, positions, slopes, lips, asked = _joined(
-        _with_footholds(_first_in_each_cell(_detailed_ground(found, nodes[~is_open])), found.graph),
-        _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS),
+        detailed, _between_the_columns(scrambles), _open_ground(found, nodes[is_open], _MOST_OPEN_SPOTS)
     )
-    return Spots(positions, slopes, np.maximum(_access(found, sources), asked), lips, _seconds(found, sources))
+    return Spots(positions, slopes, np.maximum(_access(found, sources, kinds), asked), lips, _seconds(found, sources))
 
 
 def _detailed_ground(found: Exploration, detailed: Array) -> _Places:
@@ -81,14 +85,17 @@ def _first_in_each_cell(places: _Places) -> _Places:
 
 def _with_footholds(places: _Places, graph: Graph) -> _Places:
     """Only those that are not beside a place, from which they might be walked to."""
-    points = np.reshape([each.position for each in graph.footholds], (-1, 3))
-    ends = np.array([each.end for each in graph.footholds], np.int32)
-    around = (points[:, None] + _BESIDE).reshape(-1, 3)
+    footholds = _between_the_columns([Scramble(each.end, each.position, MoveKind.JUMP) for each in graph.footholds])
+    around = (footholds.positions[:, None] + _BESIDE).reshape(-1, 3)
     is_beside = are_among(cell_keys(around), cell_keys(places.positions)).reshape(-1, len(_BESIDE)).any(axis=1)
-    flat, jumped = np.zeros((len(points), 2), np.float32), np.full(len(points), MoveKind.JUMP, np.uint8)
     apart = np.flatnonzero(~is_beside)
-    footholds = _Places(ends, points, flat, points[:, 2], jumped).taken(apart[one_in_each_cell(points[apart])])
-    return _joined(places, footholds)
+    return _joined(places, footholds.taken(apart[one_in_each_cell(footholds.positions[apart])]))
+
+
+def _between_the_columns(found: list[Scramble]) -> _Places:
+    points, flat = np.reshape([each.position for each in found], (-1, 3)), np.zeros((len(found), 2), np.float32)
+    sources, asked = np.array([each.source for each in found], np.int32), [each.kind for each in found]
+    return _Places(sources, points, flat, points[:, 2], np.array(asked, np.uint8))
 
 
 def _joined(*parts: _Places) -> _Places:
@@ -158,7 +165,7 @@ def _seconds(found: Exploration, nodes: Array) -> Array:
     return np.asarray(found.graph.cost[nodes] / found.bot.speed(False, fast=True))
 
 
-def _access(found: Exploration, nodes: Array) -> Array:
+def _access(found: Exploration, nodes: Array, kinds: Array) -> Array:
     graph = found.graph
     if found.complete:
         is_one_way = ~np.isin(
@@ -167,7 +174,7 @@ def _access(found: Exploration, nodes: Array) -> Array:
     else:  # Elsewhere a way back may yet be found.
         shut = [region for group in found.escapes.exhausted for region in group]
         is_one_way = np.isin(graph.region[nodes], [*shut, *(graph.region[each.landing] for each in found.backdrops)])
-    return np.where(is_one_way, np.uint8(_ONE_WAY), easiest_kinds(graph)[nodes])
+    return np.where(is_one_way, np.uint8(_ONE_WAY), kinds[nodes])
 
 
 def _open_ground(found: Exploration, nodes: Array, most: int) -> _Places:

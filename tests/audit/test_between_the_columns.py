@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from footfall.addon.audit.explore.graph import Foothold
+from footfall.addon.audit.nearness import cell_of
 from footfall.addon.audit.run import Audit
+from footfall.addon.audit.slices import finish
 from footfall.addon.audit.spots import reached_spots
 from footfall.addon.motion.volumes.kill import KillVolumes
 from footfall.addon.motion.volumes.links import Link, Links
@@ -101,6 +103,28 @@ def test_a_foothold_between_the_columns_is_listed_unless_a_place_is_beside_it():
     (audit := Audit(yard.audit_input())).run()
     found, before = audit.exploration, audit.report.reached
     found.graph.footholds += [Foothold(yard.at(0, 0, z), found.graph.root) for z in (0.1, 1.5)]
-    assert [(spot.position, spot.access) for spot in reached_spots(found)[len(before) :]] == [
+    assert [(spot.position, spot.access) for spot in finish(reached_spots(found))[len(before) :]] == [
         (yard.at(0, 0, 1.5), "jump")
     ]
+
+
+def post(yard):
+    yard.add("Post", block((0, 1, 0), (0.04, 1.04, 1.2)))
+    yard.add("Wall", block((-1, 1.15, 0), (1, 1.4, WALL - 0.5)))
+
+
+def narrow_ledge(yard):
+    yard.add("Ledge", block((-1.5, 1.4, 0), (1.5, 1.5, 0.7)))
+    yard.add("Wall", block((-1.5, 1.5, 0), (1.5, 1.8, WALL - 0.5)))
+
+
+@pytest.mark.parametrize(("plan", "seed"), [(post, 6), (narrow_ledge, 1), (narrow_ledge, 5)])
+def test_a_perch_that_is_smaller_than_the_grid_is_listed_in_more_cells_than_its_nodes_are_in(plan, seed):
+    plan(yard := Yard(seed))
+    (audit := Audit(yard.audit_input())).run()
+    audit.stop()  # A search that was cut short does not scramble.
+    found, floor = audit.exploration, yard.at(0, 0, 0.4)[2]
+    before = {cell_of(spot.position) for spot in finish(reached_spots(found)) if spot.position[2] > floor}
+    added = [spot for spot in audit.report.reached if spot.position[2] > floor and cell_of(spot.position) not in before]
+    assert added
+    assert all(spot.access == "jump" and found.trials.rollout_at(spot.position) for spot in added)

@@ -28,7 +28,7 @@ _Answer = tuple[tuple[float, ...], Sequence[Vec3]]  # A result, and the position
 _SLIDE, _PLAY, _FIT, _STAND, _LOOK = range(5)
 _MOST_CELLS = 200**2  # A move that spans more, such as a far teleport, is cheaper to play again than to check.
 _REACH = 0.7  # How far beyond the capsule the controller's probes look.
-_HOVER = 0.01
+_HOVER, _LET_GO = 0.01, 0.2
 _SPARES = (0.002, 0.008, 0.04)
 _STRIDES = 2  # Toward one point. After sliding along a wall, the next stride aims anew.
 _ARRIVED = 0.02
@@ -116,6 +116,18 @@ class Trials:
             return (self._resting_at(position, landing=True) is not None,), [position]
 
         return bool(self._ask((_STAND, *position), answer)[0])
+
+    def can_land_near(self, point: Vec3) -> bool:
+        """Whether a player who is let go a little above it, and clear of any wall, finds footing."""
+
+        def look() -> object:
+            motor, height = self._motor, self.bot.reach.lowest_height
+            if not (free := push_out(motor.capsule, self.bot.settings, add_scaled(point, UP, _LET_GO), height)):
+                return None
+            rest, _, hit = motor.capsule.sweep(free, height, (0.0, 0.0, -2.5 * _LET_GO))
+            return hit and motor.ground.find(rest, height, hit, rest[2], standing=False)
+
+        return self.finds("landing", point, self.bot.settings.capsule_radius, look)
 
     def look(
         self, name: str, where: tuple[float, ...], reach: float, look: Callable[[], tuple[float, ...]]
