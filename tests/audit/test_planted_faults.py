@@ -42,8 +42,9 @@ def test_an_error_is_one_finding_at_the_fault(plan, seed):
     assert dist((x, y), (along_fence, yard.fault_at[1])) < 1.0
 
 
-# A gap to one side of where the player is stopped, and banks that the columns pass over or meet only at the foot.
-AWKWARD = [(levels.doorway, 8), *((levels.slope, seed) for seed in (20, 37, 45, 59, 95))]
+# A gap to one side of where the player is stopped, a lintel two columns beyond it, and banks that the columns pass
+# over or meet only at the foot.
+AWKWARD = [(levels.doorway, 8), (levels.lintel, 78), *((levels.slope, seed) for seed in (20, 37, 45, 59, 95))]
 
 
 @pytest.mark.parametrize(("plan", "seed"), dict.fromkeys([*product(NEAR_MISSES, SEEDS), *AWKWARD]))

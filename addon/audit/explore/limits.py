@@ -88,6 +88,8 @@ def walk_into(rollout: Rollout, stop: Stop, heading: float) -> None:
     if stop.crouch and not rollout.state.crouched:
         rollout.crouch()
     rollout.walk_along(heading, CELL / 2, crouch=stop.crouch)
+    if rollout.state.footing and not rollout.last.blocker:  # A stop that was only noted may be two columns short.
+        rollout.walk_along(heading, CELL / 2, crouch=stop.crouch)
 
 
 def near_miss(search: Search, stop: Stop) -> NearMiss | None:
