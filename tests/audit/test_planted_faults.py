@@ -30,8 +30,11 @@ def build(plan, seed, faulty=True):
     return planted(plan, 100 * seed + index, faulty, **PLAYERS[seed and (seed + index) % len(PLAYERS)])
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("plan", ERRORS)
+# A column in the very middle of a gap, and gaps that a flight passes only at a slant.
+NARROW = [(levels.missing_wall, seed) for seed in (73, 413, 610)]
+
+
+@pytest.mark.parametrize(("plan", "seed"), dict.fromkeys([*product(ERRORS, SEEDS), *NARROW]))
 def test_an_error_is_one_finding_at_the_fault(plan, seed):
     yard = build(plan, seed)
     report = yard.audit()

@@ -12,12 +12,13 @@ WINDOWS = [
     (0.9, 1.2, 1.2, 0), (0.2, 0.8, 1.1, 0), (0.5, 1.2, 1.2, 0), (1.3, 0.66, 1.2, 0), (1.7, 1.2, 1.1, 0),
     (0.9, 0.7, 1.1, 0.05), (1.4, 0.9, 1.2, 0.4), (0.6, 0.66, 2.2, 0.2),
 ]  # fmt: skip
+# A seed's last digit chooses the window. In these the flight meets a jamb, or ends on the sill's outer lip.
+AWKWARD = [53, 127, 171, 175, 226, 241]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("shape", WINDOWS, ids=str)
-def test_a_window_is_a_fall(shape, seed):
-    yard = window(10 * seed + WINDOWS.index(shape), *shape)
+@pytest.mark.parametrize("seed", dict.fromkeys([*(10 * each + at for each in SEEDS for at in range(8)), *AWKWARD]))
+def test_a_window_is_a_fall(seed):
+    yard = window(seed, *WINDOWS[seed % 10])
     (fall,) = yard.audit().findings
     assert fall.kind == "fall" and dist(fall.extent[0][:2], yard.at(*yard.fault_at)[:2]) < 1.2
 

@@ -7,17 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...vectors import Vec3, bearing, to_world
+from ...vectors import Vec3, add_scaled, bearing, to_world
 from ..field import nodes as n
 from ..field.columns import FAR
 from .endings import SPARE
 from .moves import Move, Style
-from .openings import window_at
+from .openings import opening_near, window_at
 from .search import Search, one_in_each_cell
 from .wave import DEEP, room_beside
 
 _LINTEL = 0.3
 _INTO_THE_WALL = 1.0
+_BEYOND = 1.5  # Metres past an opening.
 
 
 class Flight(NamedTuple):
@@ -110,6 +111,32 @@ class Flights:
             x, y, _ = middle = self._search.trials.middle_of_hole(below)
             if middle != below and not field.has(flight.end, n.SLIM):
                 yield Move(Style.CREEP_OFF, (x, y, below[2] - 1), middle, failed.crouch)
+        is_cramped = (field.flags[flight.launch] | field.flags[flight.crest]) & n.CRAMPED
+        if (failed.crouch or flight.throat or is_cramped) and self.ends_in_the_open(flight):
+            yield from self._squarely(flight, failed)
+
+    def _squarely(self, flight: Flight, failed: Move) -> Iterator[Move]:
+        """A flight may curve through an opening, where the straight way to its end meets the jamb."""
+        field, start = self._field, self._search.graph.position(flight.launch)
+        is_raised = field.level[flight.crest] > field.level[flight.launch] + field.profile.roll
+        sill = (*field.position(flight.crest)[:2], field.level.item(flight.crest))
+        if is_raised and flight.jump:
+            yield from filter(None, [self._through(sill, start, self._bot.can_duck)])
+        elif not is_raised and (way := self._way_out(start, field.position(flight.end))):
+            yield Move(Style.WANDER, *way, failed.crouch)
+
+    def _way_out(self, start: Vec3, end: Vec3) -> tuple[Vec3, Vec3] | None:
+        """A point beyond the nearest opening, and one that is in line with it."""
+
+        def look() -> tuple[float, ...]:
+            opening = opening_near(self._bot, start)
+            return (*opening.middle, *opening.through) if opening else ()
+
+        if not (found := self._search.trials.look("opening", start, _BEYOND, look)):
+            return None
+        x, y, dx, dy = found
+        ahead = (dx, dy, 0.0) if (end[0] - x) * dx + (end[1] - y) * dy > 0 else (-dx, -dy, 0.0)
+        return add_scaled((x, y, start[2]), ahead, _BEYOND), (x, y, start[2])
 
     def _further_jumps(self, flight: Flight, failed: Move) -> Iterator[Move]:
         field, crest, start = self._field, flight.crest, self._search.graph.position(flight.launch)

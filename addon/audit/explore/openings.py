@@ -111,13 +111,18 @@ def _cosine(corner: Point, one: Point, other: Point) -> float:
     return (ax * bx + ay * by) / max(hypot(ax, ay) * hypot(bx, by), 1e-12)
 
 
+def opening_near(bot: Bot, inside: Vec3) -> Opening | None:
+    """The nearest that the capsule fits through, at the height of a player who is there."""
+    capsule = bot.motor.capsule
+    found = WallSlice(capsule, inside, capsule.radius, bot.reach.lowest_height).openings(2 * capsule.radius, {})
+    return min(found, key=lambda each: dist(each.middle, inside[:2]), default=None)
+
+
 def window_at(bot: Bot, inside: Vec3, start: Vec3) -> tuple[Vec3, float] | None:
     """For a capsule that fits in an opening: the middle of its sill in the wall's face, and the heading through it."""
     capsule, (x, y, z) = bot.motor.capsule, inside
-    found = WallSlice(capsule, inside, capsule.radius, bot.reach.lowest_height).openings(2 * capsule.radius, {})
-    opening = min(found, key=lambda each: dist(each.middle, (x, y)), default=None)
     heading = bearing(x - start[0], y - start[1])
-    if opening:
+    if opening := opening_near(bot, inside):
         (x, y), (dx, dy) = opening.middle, opening.through
         heading = bearing(dx, dy) + 180 * ((x - start[0]) * dx + (y - start[1]) * dy < 0)
     back, ahead = max(dist((x, y), start[:2]), 2 * capsule.radius), (*to_world(0.0, 1.0, heading), 0.0)

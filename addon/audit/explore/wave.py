@@ -94,7 +94,9 @@ class Wave:
         labels["rising"] += reach.extra_time
         self._keep(launches, labels, labels["z"])
         yield from self._fly(launches)
-        yield from self._fly(self._squeeze(self.nodes()))
+        beyond = self._squeeze(self.nodes())
+        # A column may lie in the middle of a gap, with slim ones on both sides.
+        yield from self._fly(distinct(np.concatenate([beyond, self._squeeze(beyond)])))
         # Along a sloping edge a flight from uphill is the highest, but the one over the edge itself is the fall.
         for nodes, first in filter(lambda each: len(each[0]), self._falls):
             is_lost = field.flags[self.labels(nodes)["parent"]] & (n.VOID | n.SLIM) == n.VOID
@@ -125,7 +127,9 @@ class Wave:
             front, labels, scores = self._advance(front, 0)
             self._keep(front, labels, scores)
             height = labels["z"] - field.feet.take(front) - own_height
-            goes_on = ~field.has(front, n.FIRM) | (height > np.where(self._is_wanted(front), 0.5, 0.02))
+            is_wanted = self._is_wanted(front)
+            goes_on = ~field.has(front, n.FIRM) | (height > np.where(is_wanted, 0.5, 0.02))
+            goes_on |= is_wanted & ~field.is_solid(front)  # The search passes over these, so nothing leaps from them.
             # A straight flight that has left the level's box never comes back.
             x, y = field.x.take(front), field.y.take(front)
             front = front[goes_on & (x >= int(x0)) & (y >= int(y0)) & (x <= int(x1)) & (y <= int(y1))]
