@@ -31,7 +31,7 @@ def build(plan, seed, faulty=True):
 
 
 # A column in the very middle of a gap, and gaps that a flight passes only at a slant.
-NARROW = [(levels.missing_wall, seed) for seed in (73, 413, 610)]
+NARROW = [(levels.missing_wall, seed) for seed in (73, 413, 610, 1249, 1317)]
 
 
 @pytest.mark.parametrize(("plan", "seed"), dict.fromkeys([*product(ERRORS, SEEDS), *NARROW]))

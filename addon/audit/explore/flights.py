@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array
-from ...vectors import Vec3, add_scaled, bearing, to_world
+from ...vectors import Vec3, bearing, to_world
 from ..field import nodes as n
 from ..field.columns import FAR
 from .endings import SPARE
@@ -122,21 +122,20 @@ class Flights:
         sill = (*field.position(flight.crest)[:2], field.level.item(flight.crest))
         if is_raised and flight.jump:
             yield from filter(None, [self._through(sill, start, self._bot.can_duck)])
-        elif not is_raised and (way := self._way_out(start, field.position(flight.end))):
-            yield Move(Style.WANDER, *way, failed.crouch)
+        elif not is_raised and dist(start, flight.edge) < _BEYOND and (found := self._opening_near(start)):
+            (x, y, dx, dy), (end_x, end_y, _) = found, field.position(flight.end)
+            ahead = _BEYOND if (end_x - x) * dx + (end_y - y) * dy > 0 else -_BEYOND
+            for each in (ahead, -ahead):  # An end that lies along the wall does not tell which side is out.
+                yield Move(Style.CREEP_OFF, (x + dx * each, y + dy * each, start[2]), (x, y, start[2]), failed.crouch)
 
-    def _way_out(self, start: Vec3, end: Vec3) -> tuple[Vec3, Vec3] | None:
-        """A point beyond the nearest opening, and one that is in line with it."""
+    def _opening_near(self, start: Vec3) -> tuple[float, ...]:
+        """Its middle, and the direction through it."""
 
         def look() -> tuple[float, ...]:
             opening = opening_near(self._bot, start)
             return (*opening.middle, *opening.through) if opening else ()
 
-        if not (found := self._search.trials.look("opening", start, _BEYOND, look)):
-            return None
-        x, y, dx, dy = found
-        ahead = (dx, dy, 0.0) if (end[0] - x) * dx + (end[1] - y) * dy > 0 else (-dx, -dy, 0.0)
-        return add_scaled((x, y, start[2]), ahead, _BEYOND), (x, y, start[2])
+        return self._search.trials.look("opening", start, _BEYOND, look)
 
     def _further_jumps(self, flight: Flight, failed: Move) -> Iterator[Move]:
         field, crest, start = self._field, flight.crest, self._search.graph.position(flight.launch)

@@ -127,9 +127,7 @@ class Wave:
             front, labels, scores = self._advance(front, 0)
             self._keep(front, labels, scores)
             height = labels["z"] - field.feet.take(front) - own_height
-            is_wanted = self._is_wanted(front)
-            goes_on = ~field.has(front, n.FIRM) | (height > np.where(is_wanted, 0.5, 0.02))
-            goes_on |= is_wanted & ~field.is_solid(front)  # The search passes over these, so nothing leaps from them.
+            goes_on = ~field.has(front, n.FIRM) | (height > np.where(self._is_wanted(front), 0.5, 0.02))
             # A straight flight that has left the level's box never comes back.
             x, y = field.x.take(front), field.y.take(front)
             front = front[goes_on & (x >= int(x0)) & (y >= int(y0)) & (x <= int(x1)) & (y <= int(y1))]
