@@ -5,7 +5,7 @@ from math import dist
 
 import pytest
 
-from support.audit_levels import snug_hole, window
+from support.audit_levels import FAR, HALF, ground, sheet, snug_hole, window
 
 SEEDS = range(int(os.environ.get("FOOTFALL_AUDIT_SEEDS", "1")))
 WINDOWS = [
@@ -21,6 +21,23 @@ def test_a_window_is_a_fall(seed):
     yard = window(seed, *WINDOWS[seed % 10])
     (fall,) = yard.audit().findings
     assert fall.kind == "fall" and dist(fall.extent[0][:2], yard.at(*yard.fault_at)[:2]) < 1.2
+
+
+@pytest.mark.parametrize(("seed", "shape"), [(215, (0.29, 0.91, 1.94, 0)), (306, (0.83, 0.65, 1.71, 0.4))], ids=str)
+def test_a_window_is_a_fall_though_a_jump_meets_its_lintel_or_overshoots_its_sill(seed, shape):
+    assert [finding.kind for finding in window(seed, *shape).audit().findings] == ["fall"]
+
+
+@pytest.mark.parametrize(
+    ("seed", "shape"),
+    [(9, (0.76, 0.93, 1.46, 0)), (66, (0.33, 0.86, 1.91, 0)), (370, (0.56, 0.78, 1.8, 0.05))],
+    ids=str,
+)
+def test_a_room_behind_a_window_is_reached_though_its_floor_is_level_with_this_one(seed, shape):
+    yard, corners = window(seed, *shape), [(-HALF, FAR), (-HALF, 7), (HALF, 7), (HALF, FAR)]
+    yard.add("Room", ground(-HALF, FAR, HALF, 7), *map(sheet, corners, corners[1:]))
+    yard.goal = (0, 6, 0)
+    assert yard.audit().verdict == "pass"
 
 
 @pytest.mark.parametrize("shape", [(0.9, 0.55, 1.2, 0), (0.9, 1.2, 0.7, 0.3), (2.6, 1.2, 1.2, 0)], ids=str)

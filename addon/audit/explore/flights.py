@@ -112,7 +112,8 @@ class Flights:
             if middle != below and not field.has(flight.end, n.SLIM):
                 yield Move(Style.CREEP_OFF, (x, y, below[2] - 1), middle, failed.crouch)
         is_cramped = (field.flags[flight.launch] | field.flags[flight.crest]) & n.CRAMPED
-        if (failed.crouch or flight.throat or is_cramped) and self.ends_in_the_open(flight):
+        is_roofed = flight.jump and flight.roof < field.feet[flight.launch] + self._bot.reach.height
+        if (failed.crouch or flight.throat or is_cramped or is_roofed) and self.ends_in_the_open(flight):
             yield from self._squarely(flight, failed)
 
     def _squarely(self, flight: Flight, failed: Move) -> Iterator[Move]:

@@ -214,10 +214,13 @@ class Leaps:
         search, field, is_fall = self._search, self._field, self._field.has(flight.end, n.VOID)
         most = None if self._flights.ends_in_the_open(flight) else _MOST_FOR_A_PERCH * len(self._bot.moveset.leaps)
         for move in islice(variants(self._bot, self._graph.position(flight.launch), wanted), most):
+            entries = len(self._graph.entries)
             found = search.attempt(flight.launch, move, (flight.edge, field.label(flight.rim)) if is_fall else None)
             if is_fall and found is End.FELL:
                 self.open_edges.add(flight.edge)
                 return True
-            if not isinstance(found, End) and abs(field.level[found] - field.level[flight.end]) < 0.3:
+            # The floor before a window is as high as the one behind it.
+            is_back = field.is_solid(flight.end) and len(self._graph.entries) == entries
+            if not (is_back or isinstance(found, End)) and abs(field.level[found] - field.level[flight.end]) < 0.3:
                 return True
         return False

@@ -69,7 +69,8 @@ class Search:
         position = self.graph.position(start)
         if (key_of(position), key_of(move.aim)) in self.doubts.moves:
             return Outcome(End.NOWHERE, position, position[2], position)
-        is_aimed = not is_a_fall and move.style not in BLIND and not (move.style == Style.CREEP_OFF and move.via)
+        is_through = move.style >= Style.JUMP_THROUGH or (move.style == Style.CREEP_OFF and move.via)
+        is_aimed = not (is_a_fall or is_through or move.style in BLIND)
         return self.trials.play(position, move, min(position[2], move.target[2]) - _MISSED if is_aimed else -inf)
 
     def record(self, start: int, move: Move, outcome: Outcome, edge: tuple[Vec3, str] | None = None) -> int | End:
