@@ -1,7 +1,7 @@
 """The triangles of one small region. Its `Tree` proposes some of them, and `Triangle` gives the exact answers."""
 
 from bisect import bisect
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate
 
@@ -47,13 +47,20 @@ class Tile:
         self._proposed = 0  # By the tree, beyond a few for each query.
 
     def near(self, x: float, y: float, low: float, high: float, radius: float) -> list[Triangle]:
-        indices: Collection[int] = (self._sorted or self._tree).near(x, y, low, high, radius)
-        if _may_sort and not self._sorted:
+        known = self.prepared.get
+        if self._sorted:
+            return [known(index) or self._prepare(index) for index in self._sorted.near(x, y, low, high, radius)]
+        indices = self._tree.near(x, y, low, high, radius)
+        if _may_sort:
             self._proposed += len(indices) - _FEW
             if self._proposed > self.size / 2 + 20 * _FEW:
                 self._sorted = SortedBoxes(self._corners)
-        known = self.prepared.get
-        return [known(index) or self._prepare(index) for index in indices]
+        # The tree's surplus is dropped here, since the caller goes through the list many times.
+        x0, y0, z0, x1, y1, z1 = x - radius, y - radius, low - radius, x + radius, y + radius, high + radius
+        return [
+            t for index in indices if (t := known(index) or self._prepare(index)).x_min <= x1 and t.x_max >= x0
+            and t.y_min <= y1 and t.y_max >= y0 and t.z_min <= z1 and t.z_max >= z0
+        ]  # fmt: skip
 
     def overlapping(self, box: Box, mask: int, excluded: int) -> Array:
         """The corners of at least the triangles that touch a box: they cross its surface, or have a corner inside."""

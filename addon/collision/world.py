@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import pairwise
+from itertools import compress
 from math import hypot, inf
-from operator import attrgetter
+from operator import attrgetter, ne
 from typing import cast
 
 import numpy as np
@@ -75,15 +75,13 @@ class World:
 
     def near(self, x: float, y: float, low: float, high: float, reach: float) -> list[Triangle]:
         """At least the triangles within reach of an upright segment, in their fixed order."""
-        x0, y0, z0, x1, y1, z1 = box = x - reach, y - reach, low - reach, x + reach, y + reach, high + reach
-        # The trees' surplus is dropped here, since the caller goes through the list many times.
-        found = [
-            t for tile in self.tiles_in(box) for t in tile.near(x, y, low, high, reach)
-            if t.x_min <= x1 and t.x_max >= x0 and t.y_min <= y1 and t.y_max >= y0 and t.z_min <= z1 and t.z_max >= z0
-        ]  # fmt: skip
+        found: list[Triangle] = []
+        for tile in self.tiles_in((x - reach, y - reach, low - reach, x + reach, y + reach, high + reach)):
+            found += tile.near(x, y, low, high, reach)
         found.sort(key=_ORDER)
         # A triangle that crosses a border is in each of its tiles.
-        return found[:1] + [each for before, each in pairwise(found) if each.order != before.order]
+        orders = list(map(_ORDER, found))
+        return list(compress(found, map(ne, orders, [None, *orders])))
 
     def ray(
         self, origin: Vec3, direction: Vec3, length: float = inf, mask: int = EVERY_LAYER, excluded: int = 0

@@ -194,7 +194,9 @@ class Leaps:
         if (flags & n.SLIM and flight.distance > _NEAR_NOOK) or self._search.is_beside_reached(end):
             return False
         place = self._flights.room_at_end(flight) if flags & n.SLIM else field.position(end)
-        return bool(place and (flags & n.WEDGE or flight.is_shaft or self._search.trials.can_stand(place)))
+        if place and (flags & n.WEDGE or flight.is_shaft or self._search.trials.can_stand(place)):
+            return True
+        return bool(place and not flags & n.SLIM and self._search.trials.can_land_near(place))
 
     def _play(self, flight: Flight) -> None:
         field = self._field

@@ -10,6 +10,7 @@ from zlib import crc32
 from ...collision import Capsule
 from ...motion.events import Tick
 from ...motion.motor.placing import push_out
+from ...motion.motor.planes import slide
 from ...motion.state import PlayerState
 from ...motion.volumes.keys import KEYS
 from ...motion.volumes.links import TRANSIT, Transit
@@ -125,6 +126,9 @@ class Trials:
             if not (free := push_out(motor.capsule, self.bot.settings, add_scaled(point, UP, _LET_GO), height)):
                 return None
             rest, _, hit = motor.capsule.sweep(free, height, (0.0, 0.0, -2.5 * _LET_GO))
+            if hit and not motor.ground.find(rest, height, hit, rest[2], standing=False):  # It may slide to some.
+                rest, _, hit = motor.capsule.sweep(rest, height, slide((0.0, 0.0, -_LET_GO), [hit.normal]))
+                rest, _, hit = motor.capsule.sweep(rest, height, (0.0, 0.0, -_LET_GO))
             return hit and motor.ground.find(rest, height, hit, rest[2], standing=False)
 
         return self.finds("landing", point, self.bot.settings.capsule_radius, look)
