@@ -128,3 +128,13 @@ def test_a_perch_that_is_smaller_than_the_grid_is_listed_in_more_cells_than_its_
     added = [spot for spot in audit.report.reached if spot.position[2] > floor and cell_of(spot.position) not in before]
     assert added
     assert all(spot.access == "jump" and found.trials.rollout_at(spot.position) for spot in added)
+
+
+@pytest.mark.parametrize(("foot", "has_footing"), [(1.9, True), (0.0, False)])
+def test_a_landing_is_found_at_the_foot_of_a_short_steep_face_but_not_of_a_long_one(foot, has_footing):
+    yard = Yard(0)
+    yard.add("Face", quad((-1, 1, 2.3), (1, 1, 2.3), (1, 1 + (2.3 - foot) / 2, foot), (-1, 1 + (2.3 - foot) / 2, foot)))
+    yard.add("Shelf", ground(-1, 1, 1, 2, foot))
+    trials, on_the_face = Audit(yard.audit_input()).exploration.trials, yard.at(0, 1.34, 2.0)
+    assert not trials.can_stand(on_the_face)
+    assert trials.can_land_near(on_the_face) == has_footing

@@ -90,10 +90,14 @@ class Leaps:
         for solid in (True, False):
             easy = self._still_new(found.compress(is_new & is_easy & ~is_far & (is_solid == solid)))
             for flight in flights.spaced(easy, jump, CELL):
-                if self._is_open_question(flight):
+                if not self._is_open_question(flight):
+                    continue
+                if solid or self._search.trials.can_stand(field.position(flight.end)):
                     self._search.unplayed.add(move := flights.move(flight))
                     graph.enter(flight.end, flight.launch, move)
                     yield from graph.flood()
+                else:  # The footing is beside the node, and only the controller knows where.
+                    self._put_off(flight, False)
         for flight in flights.spaced(found.compress(is_void & ~is_easy), jump, CELL):
             if flight.distance > _NEAR_FALL:
                 self._put_off(flight, False)
