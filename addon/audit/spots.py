@@ -12,8 +12,8 @@ from ..vectors import Vec3
 from .access import easiest_kinds
 from .bulk import are_among
 from .explore.exploration import Exploration
-from .explore.graph import Graph, MoveKind
-from .explore.scrambles import Scramble, Scrambles
+from .explore.graph import Foothold, Graph
+from .explore.scrambles import Scrambles
 from .explore.search import BESIDE, cell_keys, one_in_each_cell
 from .field import nodes as n
 from .field.nodes import DIRECTIONS
@@ -85,14 +85,14 @@ def _first_in_each_cell(places: _Places) -> _Places:
 
 def _with_footholds(places: _Places, graph: Graph) -> _Places:
     """Only those that are not beside a place, from which they might be walked to."""
-    footholds = _between_the_columns([Scramble(each.end, each.position, MoveKind.JUMP) for each in graph.footholds])
+    footholds = _between_the_columns(graph.footholds)
     around = (footholds.positions[:, None] + _BESIDE).reshape(-1, 3)
     is_beside = are_among(cell_keys(around), cell_keys(places.positions)).reshape(-1, len(_BESIDE)).any(axis=1)
     apart = np.flatnonzero(~is_beside)
     return _joined(places, footholds.taken(apart[one_in_each_cell(footholds.positions[apart])]))
 
 
-def _between_the_columns(found: list[Scramble]) -> _Places:
+def _between_the_columns(found: list[Foothold]) -> _Places:
     points, flat = np.reshape([each.position for each in found], (-1, 3)), np.zeros((len(found), 2), np.float32)
     sources, asked = np.array([each.source for each in found], np.int32), [each.kind for each in found]
     return _Places(sources, points, flat, points[:, 2], np.array(asked, np.uint8))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Array
-from .boxes import touching
+from .boxes import box_rows, touching
 
 _MARGIN = 1e-6
 
@@ -15,7 +15,7 @@ class SortedBoxes:
         normals = np.cross(b - a, c - a)
         flatness = normals[:, 2] / (np.linalg.norm(normals, axis=1) + 1e-300)
         self._indices = np.lexsort((a[:, 2], a[:, 1], a[:, 0], -flatness, -np.abs(flatness)))
-        self._rows = np.hstack([points.min(axis=0), -points.max(axis=0)]).T.take(self._indices, axis=1)
+        self._rows = box_rows(points.min(axis=0), points.max(axis=0)).take(self._indices, axis=1)
 
     def near(self, x: float, y: float, low: float, high: float, radius: float) -> list[int]:
         """At least the triangles within a radius of an upright segment: those whose boxes are."""

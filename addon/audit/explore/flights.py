@@ -119,8 +119,7 @@ class Flights:
     def _squarely(self, flight: Flight, failed: Move) -> Iterator[Move]:
         """A flight may curve through an opening, where the straight way to its end meets the jamb."""
         field, start = self._field, self._search.graph.position(flight.launch)
-        is_raised = field.level[flight.crest] > field.level[flight.launch] + field.profile.roll
-        sill = (*field.position(flight.crest)[:2], field.level.item(flight.crest))
+        sill, is_raised = self._sill(flight)
         if is_raised and flight.jump:
             yield from filter(None, [self._through(sill, start, self._bot.can_duck)])
         elif not is_raised and dist(start, flight.edge) < _BEYOND and (found := self._opening_near(start)):
@@ -128,6 +127,12 @@ class Flights:
             ahead = _BEYOND if (end_x - x) * dx + (end_y - y) * dy > 0 else -_BEYOND
             for each in (ahead, -ahead):  # An end that lies along the wall does not tell which side is out.
                 yield Move(Style.CREEP_OFF, (x + dx * each, y + dy * each, start[2]), (x, y, start[2]), failed.crouch)
+
+    def _sill(self, flight: Flight) -> tuple[Vec3, bool]:
+        """The highest floor on the way, and whether it is above that of the launch."""
+        field = self._field
+        sill = (*field.position(flight.crest)[:2], field.level.item(flight.crest))
+        return sill, bool(sill[2] > field.level[flight.launch] + field.profile.roll)
 
     def _opening_near(self, start: Vec3) -> tuple[float, ...]:
         """Its middle, and the direction through it."""
@@ -140,8 +145,7 @@ class Flights:
 
     def _further_jumps(self, flight: Flight, failed: Move) -> Iterator[Move]:
         field, crest, start = self._field, flight.crest, self._search.graph.position(flight.launch)
-        (x, y, z), sill = field.position(flight.end), (*field.position(crest)[:2], field.level.item(crest))
-        is_raised = sill[2] > field.level[flight.launch] + field.profile.roll
+        (x, y, z), (sill, is_raised) = field.position(flight.end), self._sill(flight)
         has_lintel = field.has(crest, n.LOW) and field.top[flight.launch] > field.top[crest] + _LINTEL
         if field.has(crest, n.FATAL):  # A tripwire is cleared only by a jump that starts well before it.
             yield Move(Style.JUMP_THROUGH, failed.target, sill)

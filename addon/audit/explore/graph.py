@@ -58,10 +58,11 @@ class Step(NamedTuple):
 
 
 class Foothold(NamedTuple):
-    """A place between the columns where a played jump had footing."""
+    """A place between the columns where a played move had footing."""
 
     position: Vec3
-    end: int  # Where that jump came to rest.
+    source: int  # The reached node that the move began or ended at.
+    kind: MoveKind = MoveKind.JUMP
 
 
 class Graph:

@@ -6,7 +6,6 @@ They are listed, but the search does not go on from them.
 from collections import defaultdict
 from collections.abc import Generator
 from math import dist
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from ..bulk import are_among, first_of_their_kind
 from ..field import nodes as n
 from ..field.nodes import DIRECTIONS, step_between
 from ..nearness import CELL, cell_of
-from .graph import MoveKind, Work
+from .graph import Foothold, MoveKind, Work
 from .moves import Move, Style
 from .search import Search, one_in_each_cell
 from .trials import End
@@ -29,44 +28,38 @@ _SIDESTEP, _PAST = 0.3, 0.05  # The farthest to a cell's border, and how far bey
 _FARTHEST = 3 * CELL  # From a reached node, so that the way back is no more than a step down.
 
 
-class Scramble(NamedTuple):
-    source: int  # The reached node that it began at.
-    position: Vec3
-    kind: MoveKind
-
-
 class Scrambles:
     def __init__(self, search: Search, listed: Array, kinds: Array) -> None:
         """`listed` holds the positions of the places so far, and `kinds` the easiest `MoveKind` of each node."""
         self._search, self._field, self._graph, self._trials = search, search.field, search.graph, search.trials
         self._listed, self._kinds = np.sort(_height_keys(listed)), kinds
         self._heights: dict[tuple[int, int], list[float]] = defaultdict(list)  # Of those found, by cell.
-        self._found: list[Scramble] = []
+        self._found: list[Foothold] = []
 
-    def find(self) -> Generator[None, None, list[Scramble]]:
+    def find(self) -> Generator[None, None, list[Foothold]]:
         graph, field = self._graph, self._field
-        for start, end in zip(*(each.tolist() for each in self._bumps()), strict=True):
+        nodes = graph.nodes()
+        nodes = nodes[field.is_rim(nodes) & ~field.has(nodes, n.WET | n.GATE)]
+        for start, end in zip(*(each.tolist() for each in self._bumps(nodes)), strict=True):
             if not self._is_found(field.position(end)):
                 self._climb(start, end)
                 yield
-        nodes = graph.nodes()
-        nodes = nodes[field.is_rim(nodes) & ~field.has(nodes, n.WET | n.GATE)]
         is_exact = are_among(nodes, np.array(list(graph.exact)))
         # The rim of the plain ground that is walked to is long, and has little beyond it.
         nodes = np.concatenate([nodes[is_exact], nodes[~is_exact & (self._kinds[nodes] == MoveKind.JUMP)]])
         positions, exact = field.positions(nodes), np.count_nonzero(is_exact)
         positions[:exact] = np.reshape([graph.exact[node] for node in nodes[:exact].tolist()], (-1, 3))
-        yield from self._sidestep(nodes, positions, self._kinds[nodes])
+        yield from self._sidestep(positions, nodes, self._kinds[nodes])
         done = 0
         while perches := self._found[done:]:
             done = len(self._found)
             yield from self._sidestep(*map(np.array, zip(*perches, strict=True)))
         return self._found
 
-    def _bumps(self) -> tuple[Array, Array]:
+    def _bumps(self, rim: Array) -> tuple[Array, Array]:
         """Pairs of a reached node and a node two columns away, or else one, that has no place. One for each cell."""
-        field, nodes = self._field, self._graph.nodes()
-        nodes = nodes[field.is_rim(nodes) & (field.body[nodes] >= 0) & ~field.has(nodes, n.WET | n.GATE)]
+        field = self._field
+        nodes = rim[field.body[rim] >= 0]
         starts, middles, is_bump = self._within_a_jump(nodes, nodes)
         first = first_of_their_kind(middles)
         far_starts, ends, is_far_bump = self._within_a_jump(starts[first], middles[first])
@@ -97,7 +90,7 @@ class Scrambles:
         (x, y, z), crouch = field.position(end), bool(field.has(end, n.LOW)) and self._graph.may_crouch
         if z - origin[2] < _SAME_HEIGHT:
             if (slide := self._trials.slide(origin, None, (x, y, z), crouch)).is_grounded:
-                self._add(Scramble(start, slide.end, MoveKind(crouch)))
+                self._add(Foothold(slide.end, start, MoveKind(crouch)))
             return
         dx, dy = to_world(0.0, 1.0, bearing(x - origin[0], y - origin[1]))
         beyond = (x + dx * _BEYOND, y + dy * _BEYOND, z)
@@ -105,9 +98,9 @@ class Scrambles:
             move = Move(Style.JUMP, (x + dx * _OVERSHOOT, y + dy * _OVERSHOOT, z), None, crouch)
             outcome = self._trials.play(origin, move, origin[2] - 2 * _SAME_HEIGHT)
             for position in outcome.landings if outcome.end == End.STOOD and not outcome.was_carried else ():
-                self._add(Scramble(start, position, MoveKind.JUMP))
+                self._add(Foothold(position, start))
 
-    def _sidestep(self, sources: Array, positions: Array, kinds: Array) -> Work:
+    def _sidestep(self, positions: Array, sources: Array, kinds: Array) -> Work:
         """From each position into the cells beside it that are near, and have no place."""
         starts, ways = positions.repeat(len(DIRECTIONS), axis=0), np.tile(DIRECTIONS, (len(positions), 1))
         targets, borders = starts.copy(), (np.floor(starts[:, :2] / CELL) + (ways > 0)) * CELL
@@ -120,10 +113,10 @@ class Scrambles:
             if not self._is_found(target):
                 crouch = kind > MoveKind.WALK and self._graph.may_crouch
                 if (slide := self._trials.slide(tuple(start), None, tuple(target), crouch)).is_grounded:
-                    self._add(Scramble(source, slide.end, MoveKind(kind)))
+                    self._add(Foothold(slide.end, source, MoveKind(kind)))
                 yield
 
-    def _add(self, found: Scramble) -> None:
+    def _add(self, found: Foothold) -> None:
         at, origin = found.position, self._graph.position(found.source)
         is_near = dist(at[:2], origin[:2]) < _FARTHEST and at[2] > origin[2] - 2 * _SAME_HEIGHT
         if is_near and not self._is_found(at) and not self._are_listed(np.array([at]))[0]:

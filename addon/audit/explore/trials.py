@@ -126,9 +126,11 @@ class Trials:
             if not (free := push_out(motor.capsule, self.bot.settings, add_scaled(point, UP, _LET_GO), height)):
                 return None
             rest, _, hit = motor.capsule.sweep(free, height, (0.0, 0.0, -2.5 * _LET_GO))
-            if hit and not motor.ground.find(rest, height, hit, rest[2], standing=False):  # It may slide to some.
-                rest, _, hit = motor.capsule.sweep(rest, height, slide((0.0, 0.0, -_LET_GO), [hit.normal]))
-                rest, _, hit = motor.capsule.sweep(rest, height, (0.0, 0.0, -_LET_GO))
+            if hit is None or motor.ground.find(rest, height, hit, rest[2], standing=False):
+                return hit
+            # Too steep, but it may slide to some.
+            rest = motor.capsule.sweep(rest, height, slide((0.0, 0.0, -_LET_GO), [hit.normal]))[0]
+            rest, _, hit = motor.capsule.sweep(rest, height, (0.0, 0.0, -_LET_GO))
             return hit and motor.ground.find(rest, height, hit, rest[2], standing=False)
 
         return self.finds("landing", point, self.bot.settings.capsule_radius, look)
