@@ -33,6 +33,7 @@ from .audit_request import Files, Request, read_request
 from .audit_text import summary
 from .console import complain, print_message, print_result, show_progress, warn
 from .host import silenced
+from .signals import exiting_on_sigterm, signals_deferred
 
 _SECONDS_BETWEEN_UPDATES = 0.2
 _STATUSES = (0, 3, 1, 2, 70)  # From best to worst: pass, inconclusive, errors, bad input, a fault in Footfall.
@@ -76,10 +77,12 @@ def _audit_level(request: Request, files: Files) -> int:
     caches = CacheFiles(request.cache, files.cache_name)
     with silenced():
         job, warnings = _prepare(request, files.level, caches)
-    try:
-        _run_with_progress(job, files.level.name, request.is_child)
-    finally:  # An audit that is interrupted goes on from here next time.
-        warn(caches.save())
+    with exiting_on_sigterm():
+        try:
+            _run_with_progress(job, files.level.name, request.is_child)
+        finally:  # An audit that is interrupted goes on from here next time.
+            with signals_deferred():
+                warn(caches.save())
     report = job.report
     report.warnings += warnings
     apply_marks(bpy.context.scene, report, job.audit_input.scale)

@@ -1,12 +1,12 @@
 """Audits each level in a child process. Children are polled, since Blender allows no background threads."""
 
 import os
-import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -14,8 +14,10 @@ from typing import IO
 import bpy
 
 from .console import show_progress
+from .signals import exiting_on_sigterm, signals_deferred
 
 _POLL_SECONDS = 0.05
+_GRACE_SECONDS = 3.0  # For interrupted children to save their caches.
 
 
 class Child:
@@ -26,8 +28,12 @@ class Child:
         self.out = self.err = ""
         self._logs = cleanup.enter_context(TemporaryFile()), cleanup.enter_context(TemporaryFile())  # noqa: SIM115
         self._process = subprocess.Popen(command, stdin=stdin, stdout=self._logs[0], stderr=self._logs[1])
-        cleanup.callback(self._process.wait)
-        cleanup.callback(self._process.kill)
+
+    def end(self, deadline: float) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(max(0.0, deadline - time.monotonic()))
+        self._process.kill()
+        self._process.wait()
 
     def is_running(self) -> bool:
         if self.status is None and self._process.poll() is not None:
@@ -38,22 +44,30 @@ class Child:
 @contextmanager
 def children(arguments: Sequence[str], levels: Sequence[Path], at_once: int) -> Iterator[Iterator[Child]]:
     """Gives the finished children in the order of the levels. None of them outlives the block."""
-    with ExitStack() as cleanup:
-        cleanup.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, lambda *_: sys.exit(143)))
+    commands = [[*_program(), "audit", f"--job={level}", *arguments[1:]] for level in levels]
+    started: list[Child] = []
+    with exiting_on_sigterm(), ExitStack() as cleanup:
         read_end, write_end = os.pipe()
         cleanup.callback(os.close, read_end)
-        cleanup.callback(os.close, write_end)
-        commands = [[*_program(), "audit", f"--job={level}", *arguments[1:]] for level in levels]
-        yield _in_order(commands, at_once, read_end, cleanup)
+        try:
+            yield _in_order(commands, at_once, started, partial(Child, stdin=read_end, cleanup=cleanup))
+        finally:
+            with signals_deferred():
+                os.close(write_end)
+                deadline = time.monotonic() + _GRACE_SECONDS
+                for child in started:
+                    child.end(deadline)
 
 
-def _in_order(commands: list[list[str]], at_once: int, stdin: int, cleanup: ExitStack) -> Iterator[Child]:
-    started: list[Child] = []
+def _in_order(
+    commands: list[list[str]], at_once: int, started: list[Child], start: Callable[[list[str]], Child]
+) -> Iterator[Child]:
     for index in range(len(commands)):
         while True:
             running = sum(child.is_running() for child in started[index:])
             if running < at_once and len(started) < len(commands):
-                started.append(Child(commands[len(started)], stdin, cleanup))
+                with signals_deferred():
+                    started.append(start(commands[len(started)]))
             elif started[index].is_running():
                 show_progress(f"{len(started) - running} of {len(commands)} levels audited")
                 time.sleep(_POLL_SECONDS)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -15,6 +16,8 @@ from support.scenes import add_box, add_mesh
 from support.shapes import slab
 
 AUDIT = ["audit", "a.blend", "斥候.blend", "--spawn", "0,0,0"]
+# A shell starts its background jobs with SIGINT ignored.
+HEEDS_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full or /proc")
 
 
@@ -23,6 +26,16 @@ def save_levels(size):
     add_box("段差", (-1, 0.6, 0), (1, 1, 0.34))
     for name in AUDIT[1:3]:
         bpy.ops.wm.save_as_mainfile(filepath=str(Path(name).absolute()))
+
+
+def children_of(process):
+    return Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+
+
+def is_searching(pid):
+    """An audit catches SIGTERM once it has read its level."""
+    caught = Path(f"/proc/{pid}/status").read_text().partition("SigCgt:")[2].split()[0]
+    return int(caught, 16) >> (signal.SIGTERM - 1) & 1
 
 
 @pytest.fixture(autouse=True)
@@ -83,7 +96,7 @@ def test_a_pipe_gets_the_result_alone_as_utf8_whatever_the_code_page():
 def test_sigterm_ends_the_jobs():
     save_levels(400)
     with subprocess.Popen([*PROGRAM, *AUDIT, "--jobs", "2", "--budget", "60s"], stderr=subprocess.PIPE) as parent:
-        while len(children := Path(f"/proc/{parent.pid}/task/{parent.pid}/children").read_text().split()) < 2:
+        while len(children := children_of(parent)) < 2:
             assert parent.poll() is None
             time.sleep(0.05)
         parent.terminate()
@@ -96,3 +109,45 @@ def test_a_job_ends_when_its_parent_is_gone():
     save_levels(400)
     done = footfall(*AUDIT, "--job=a.blend", "--budget", "60s", input="")
     assert (done.returncode, done.stdout) == (143, "")
+
+
+@on_linux
+@pytest.mark.parametrize(("name", "status"), [("SIGTERM", 143), ("SIGINT", 130)])
+@pytest.mark.parametrize("again", [False, True])
+def test_no_job_outlives_a_signal_that_comes_as_it_starts_or_as_the_others_are_ended(name, status, again):
+    save_levels(400)
+    script = f"""
+{HEEDS_CTRL_C}
+import subprocess
+started = []
+class Popen(subprocess.Popen):
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        started.append(str(self.pid))
+        if len(started) == 2:
+            open("jobs", "w").write(" ".join(started))
+            signal.raise_signal(signal.{name})
+    def kill(self):
+        if {again}:
+            signal.raise_signal(signal.{name})
+        super().kill()
+subprocess.Popen = Popen
+{PROGRAM[-1]}"""
+    done = subprocess.run([*PROGRAM[:-1], script, *AUDIT, "--jobs", "2", "--budget", "60s"], capture_output=True)
+    alive = [job for job in Path("jobs").read_text().split() if Path("/proc", job).exists()]
+    assert (done.returncode, done.stderr, alive) == (status, b"", [])
+
+
+@on_linux
+@pytest.mark.parametrize(("name", "status"), [("SIGTERM", 143), ("SIGINT", 130)])
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_an_interrupted_audit_saves_its_cache(name, status, jobs):
+    save_levels(4000)
+    command = [*PROGRAM[:-1], f"{HEEDS_CTRL_C}; {PROGRAM[-1]}", *AUDIT, "--jobs", jobs, "--cache", "cache"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as parent:
+        while sum(map(is_searching, [parent.pid] if jobs == "1" else children_of(parent))) < int(jobs):
+            assert parent.poll() is None
+            time.sleep(0.05)
+        parent.send_signal(getattr(signal, name))
+        assert (parent.wait(), parent.stderr.read()) == (status, b"")
+    assert [path.suffix for path in Path("cache").iterdir()] == [".footfall-cache"] * int(jobs)
