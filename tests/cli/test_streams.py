@@ -11,7 +11,7 @@ from pathlib import Path
 import bpy
 import pytest
 
-from support.command import PROGRAM, footfall
+from support.command import PROGRAM, footfall, is_searching
 from support.scenes import add_box, add_mesh
 from support.shapes import slab
 
@@ -30,12 +30,6 @@ def save_levels(size):
 
 def children_of(process):
     return Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-
-
-def is_searching(pid):
-    """An audit catches SIGTERM once it has read its level."""
-    caught = Path(f"/proc/{pid}/status").read_text().partition("SigCgt:")[2].split()[0]
-    return int(caught, 16) >> (signal.SIGTERM - 1) & 1
 
 
 @pytest.fixture(autouse=True)

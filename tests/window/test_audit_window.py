@@ -1,7 +1,10 @@
 """The audit in a real window."""
 
 import json
+import signal
 import subprocess
+import sys
+import time
 
 import bpy
 import numpy as np
@@ -10,6 +13,7 @@ import pytest
 from support import audit_levels as levels
 from support.audit_levels import Yard, build_scene, ground, planted
 from support.audit_timers import large_yard, tiled_yard
+from support.command import is_searching
 
 pytestmark = pytest.mark.window
 
@@ -138,6 +142,19 @@ def test_blenders_own_command_runs_jobs(profile):
         "True.blend: 1 error,",
         "False.blend: 0 error",
     ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_the_first_ctrl_c_ends_blenders_own_command_and_saves_its_cache(profile, tmp_path):
+    field = Yard()
+    field.add("Field", ground(-4000, -4000, 4000, 4000))
+    command = ["blender", "--command", "footfall", "audit", save(field, tmp_path / "a.blend"), "--cache", "cache"]
+    with subprocess.Popen(command, env=profile[1], cwd=tmp_path) as process:
+        while not is_searching(process.pid):
+            assert process.poll() is None
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+    assert (process.returncode, len(list((tmp_path / "cache").iterdir()))) == (130, 1)
 
 
 def test_a_walk_offers_a_ladder_and_climbs_it(blender):
