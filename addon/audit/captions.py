@@ -6,7 +6,7 @@ from math import atan2, hypot, tau
 
 from ..vectors import Vec3, subtract
 from .lazy import finding_kinds
-from .nearness import area_of, span_of
+from .nearness import area_of, open_span
 from .report import Finding
 
 _COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
@@ -35,7 +35,7 @@ def _caption(finding: Finding, has_own_object: bool) -> str:
         figure = f"{finding.measured:.0f}°" if finding.kind == "slope_too_steep" else f"{finding.measured:.2f} m"
         return f"{title.split()[0]} {figure}"
     if finding.kind == "fall":
-        span = span_of(finding.extent)
+        span = open_span(finding.extent, finding.jumps)
         title = f"{'Jump' if min(finding.jumps) else 'Fall'} " + (f"off {span:.0f} m edge" if span >= 2.5 else "out")
     elif len(finding.extent) > 1:
         title += f" {max(area_of(finding.extent), 1):,.0f} m²"

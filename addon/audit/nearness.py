@@ -79,6 +79,11 @@ def span_of(points: Sequence[Vec3]) -> float:
     return hypot(max(xs) - min(xs), max(ys) - min(ys))
 
 
+def open_span(edge: Sequence[Vec3], jumps: Sequence[int]) -> float:
+    """Of the part of an edge that takes no jump, if there is one: a leap from there crosses at other places too."""
+    return span_of([point for point, count in zip(edge, jumps, strict=True) if not count] or edge)
+
+
 def middle_of(points: Sequence[Vec3]) -> int:
     """The index of the point that is nearest the mean."""
     x, y, z = (sum(axis) / len(points) for axis in zip(*points, strict=True))

@@ -1,6 +1,8 @@
 """What is made of a report for the designer: captions, dimensions, the timetable and sight."""
 
+import re
 from dataclasses import replace
+from itertools import pairwise
 from math import dist
 
 import numpy as np
@@ -129,3 +131,16 @@ def test_an_object_does_not_hide_itself_and_its_top_shows_over_a_wall():
     points, spots = points_of_box(np.array([0, 0, 3]), np.diag([1, 1, 3])), spots_along_x([3, 6, 30])
     distances = finish(sight_distances(world, spots, np.array([1.6]), points, lambda body: body.name == "Tower"))
     assert np.isfinite(distances).tolist() == [True, False, True]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("fence", [0, 0.6])
+def test_a_falls_row_and_its_message_give_one_span(seed, fence):
+    yard = levels.Yard(seed)
+    levels.floor_around(yard, -1.2, 0.3, 1.2, 2.5)
+    if fence:  # Only a gap beside it is walked off.
+        corners = (0.2, 0.3), (1.2, 0.3), (1.2, 2.5), (-1.2, 2.5), (-1.2, 0.3)
+        yard.add("Fence", *(levels.sheet(*side, high=fence) for side in pairwise(corners)))
+    fall = of_kind(Audit(yard.audit_input()).run(), "fall")
+    spans = [re.findall(r"(\d+) m\b", text) for text in (captions([fall])[0], fall.message)]
+    assert spans == [[] if fence else ["3"]] * 2

@@ -11,7 +11,7 @@ from ..explore.moves import Style
 from ..explore.routes import Routes
 from ..explore.search_node import SearchNode
 from ..field.nodes import WET
-from ..nearness import Nearby, clusters, span_of
+from ..nearness import Nearby, clusters, open_span
 from .check import CandidateFinding, FindingKind
 
 _LINK = 1.5  # Falls that are nearer each other than this, seen from above, belong to one stretch.
@@ -87,7 +87,9 @@ def _candidate(graph: Graph, stretch: _Stretch, easiest: Fall, node: SearchNode,
     assert node.last.respawn
     extent, position = [point for point, _ in stretch.edges], node.last.respawn.origin
     name = easiest.stood_on if _take_off(easiest) else easiest.object
-    span = span_of([easiest.edge, *(point for point, jumps in stretch.edges if jumps == 0 or node.jumps)])
+    further_jumps = [max(0, jumps - easiest.jumps) for _, jumps in stretch.edges]
+    presses = sum(command.jump for part in node.parts() for command in part.commands)  # As in `Finding.jumps`.
+    span = open_span(extent, [presses + more for more in further_jumps])
     jumped = any(command.jump for command in node.commands)
     volumes = graph.field.geometry.volumes
     how = "jump" if jumped else "swim" if graph.field.has(easiest.launch, WET) else "walk"
@@ -101,7 +103,7 @@ def _candidate(graph: Graph, stretch: _Stretch, easiest: Fall, node: SearchNode,
         message += f". The open edge spans {span:.0f} m"
     return CandidateFinding(
         node, position, name, message, extent, intended=intended, approach=_approach(node, position),
-        further_jumps=[max(0, jumps - easiest.jumps) for _, jumps in stretch.edges],
+        further_jumps=further_jumps,
     )  # fmt: skip
 
 
