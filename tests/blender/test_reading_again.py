@@ -223,3 +223,14 @@ def test_the_box_tree_finds_the_first_box_that_touches():
     for box in boxes[300:]:
         expected = next((index for index in range(300) if box_tree.touch(boxes[index], box)), None)
         assert tree.first_touching(box) == expected
+
+
+def test_a_new_object_leaves_the_other_bodies_as_they_are(scene):
+    add_box("Crate")
+    moved = add_box("Moved")
+    before = {body.name: body for body in level().world.bodies}
+    add_box("New")
+    moved.location.x += 3
+    after = {body.name: body for body in level().world.bodies}
+    assert after["Crate"] is before["Crate"]
+    assert after["Moved"].bounds[0][0] == pytest.approx(before["Moved"].bounds[0][0] + 3)

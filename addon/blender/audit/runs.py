@@ -106,7 +106,7 @@ def advance() -> float | None:
         return _SECONDS_TO_WAIT_FOR_A_WALK
     wait = None
     try:
-        wait = run_slice(run.steps)
+        wait = run_slice(run.steps, leaves_cycles=isinstance(run.worker, LocalWorker))
     except InputError as error:
         audits.trouble = running.scene_id, f"{error}."
     except WorkerError as error:

@@ -46,6 +46,7 @@ def read_markers(level: Level, scene: Scene, reading: Reading) -> None:
     for each in placed:
         if not (collider := reading.rules.collider(each.source, each.owner)).skipped:
             by_mode.setdefault(collider.volume, []).append(each)
+    modes = reading.volume_modes()
     for marker in MARKERS:
         if marker.mode:
             own = [each for each in by_mode.get(marker.mode[0], ()) if marker.is_on(each.source) or own_bodies(each)]
@@ -56,7 +57,8 @@ def read_markers(level: Level, scene: Scene, reading: Reading) -> None:
         sound, bodies = [each for each, warning in checked if not warning], []
         if marker.mode:
             idle = {body for each, warning in checked if warning for body in own_bodies(each)}
-            bodies = [body for body in reading.volume_bodies(marker.mode[0]) if body not in idle]
+            if marker.mode[0] in modes:
+                bodies = [body for body in reading.volume_bodies(marker.mode[0]) if body not in idle]
             bodies += [boxes[each] for each in sound if each in boxes]
         if bodies if marker.mode else sound:
             marker.read(level, Found(sound, bodies, own_bodies))

@@ -23,7 +23,7 @@ from .rules import Rules, is_animated, is_plain_mesh, rigid_shape
 from .scale_check import looks_like_centimetres
 
 T = TypeVar("T")
-_AT_ONCE, _FACES_AT_ONCE = 250, 50_000  # Objects, and their faces, between two pauses.
+_AT_ONCE, _FACES_AT_ONCE = 125, 50_000  # Objects, and their faces, between two pauses.
 
 
 def read_level(scene: Scene, view_layer: ViewLayer, scale: float | None = None) -> Level:
@@ -87,11 +87,15 @@ def _read_bodies(scene: Scene, view_layer: ViewLayer, scale: float) -> Generator
             cache.parts.update(reading.parts)
     else:
         reading = Reading(rules, scale, cache.parts)
+        for bodies in _lots(cache.level.world.bodies if cache.level else []):
+            reading.reusable.update((body.signature, body) for body in bodies)
+            yield
         reading.forget(rules.scene_objects)  # Fixes the order of the bodies, whatever is hidden or read again.
         shown = yield from _add_shown_meshes(reading, view_layer)
         rest = [each for each in rules.scene_objects if each not in shown]
         with cache.reading_quietly(), revealed(scene, view_layer, rules, rest) as hidden:
             reading.add_all(view_layer.depsgraph, hidden, without=shown)
+            reading.reusable.clear()
             cache.parts.clear()
             cache.parts.update(reading.parts)
     cache.reading, cache.structure, cache.changed = reading, structure, set()

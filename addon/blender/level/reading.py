@@ -39,6 +39,8 @@ class Reading:
         self.parts: PartsByObject = {}
         self.meshes_read = 0
         self._shared: dict[Hashable, Parts] = {}
+        # By signature. What is known of a body, such as its box and its digest, is kept along with it.
+        self.reusable: dict[Hashable, Body] = {}
 
     def forget(self, owners: Iterable[Object]) -> None:
         """Drops their bodies, to read them again. The owners keep their places in the order."""
@@ -96,6 +98,9 @@ class Reading:
 
     def volume_bodies(self, mode: str) -> list[Body]:
         return [body for copies in self.copies() if copies.collider.volume == mode for body in copies.bodies]
+
+    def volume_modes(self) -> set[str]:
+        return {copies.collider.volume for copies in self.copies()}
 
     def own_bodies(self, source: Object, owner: Object) -> list[Body]:
         """An object's meshes, what it instances, and the proxies that stand in for it."""
@@ -159,7 +164,7 @@ class Reading:
                 continue
             copies.notes = tuple({faults[index] for index in indices if index in faults})
             if sound := [matrices[index] for index in indices if index not in faults]:
-                _add_bodies(copies, copies.parts, sound)
+                _add_bodies(copies, copies.parts, sound, self.reusable)
 
     def _parts_of(self, evaluated: Object, source: Object, collider: Collider) -> Parts:
         marks = material_marks(evaluated)
@@ -189,7 +194,7 @@ class Reading:
         return kept[key]
 
 
-def _add_bodies(copies: Copies, parts: Parts, matrices: list[Array]) -> None:
+def _add_bodies(copies: Copies, parts: Parts, matrices: list[Array], reusable: dict[Hashable, Body]) -> None:
     name, owner = copies.source.name, copies.owner.name
     for mark, mesh in parts:
         if mesh.broken_triangles:
@@ -198,4 +203,5 @@ def _add_bodies(copies: Copies, parts: Parts, matrices: list[Array]) -> None:
             copies.notes += ("Faces whose material is set to No Collision",)
         elif len(mesh):
             layers = mark.layers or copies.collider.layers
-            copies.bodies += [Body(name, mesh, matrix, layers, owner) for matrix in matrices]
+            bodies = (Body(name, mesh, matrix, layers, owner) for matrix in matrices)
+            copies.bodies += (reusable.pop(body.signature, body) for body in bodies) if reusable else bodies
