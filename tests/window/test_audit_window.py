@@ -120,6 +120,32 @@ def test_a_finding_is_drawn_framed_watched_and_goes_out_of_date(blender):
     blender.wait_for(f"{AUDIT}.last.level_changed")
 
 
+def test_the_floors_colour_is_whole_from_far_away_and_a_roof_still_hides_it(blender):
+    yard = Yard()
+    yard.matrix = np.eye(4)
+    yard.parts = {"Floor": ground(-20, -20, 20, 20), "Roof": ground(5, 5, 19, 19, 4)}
+    show(blender, yard)
+    invoke(blender, "audit")
+    blender.wait_for(f"{AUDIT}.last is not None and {AUDIT}.running is None")
+    blender.ask("space().overlay.show_floor = space().overlay.show_axis_x = space().overlay.show_axis_y = False")
+
+    def painted(distance, xs, ys, z):
+        places = blender.ask(f"""
+            from bpy_extras.view3d_utils import location_3d_to_region_2d as project
+            own, space().lens = space().region_3d, 250
+            own.view_perspective, own.view_location, own.view_distance = "PERSP", (0, 0, 0), {distance}
+            own.view_rotation = mathutils.Euler((0.3, 0, 0.4)).to_quaternion()
+            own.update()
+            corner = Vector((region().x, region().y))
+            [project(region(), own, (x, y, {z})) + corner for x in {xs} for y in {ys}]
+        """)
+        x, y = np.rint(places).astype(int).T
+        return green(blender.screenshot(f"audit-from-{distance}")[::-1][None, y, x]) / len(x)
+
+    assert [painted(distance, range(-18, -9), range(-14, 19), 0) for distance in (500, 700, 900)] == [1, 1, 1]
+    assert painted(300, range(8, 17), range(8, 17), 4) == 0
+
+
 def test_comparing_through_the_file_browser(blender):
     show(blender, planted(levels.doorway, 5, faulty=False))
     preset = {"format": "footfall.preset", "version": 1, "name": "Heavy", "controller": {"capsule_radius": 0.5}}

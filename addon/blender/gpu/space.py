@@ -11,6 +11,8 @@ from gpu_extras.batch import batch_for_shader
 
 Colour = tuple[float, float, float, float]
 
+_LEAST_PULL = 2 * 2 / 2**24  # Two steps of the depth buffer. Far away, one step is more than the share of the distance.
+
 
 @contextmanager
 def saved_matrices() -> Iterator[None]:
@@ -24,6 +26,7 @@ def in_metres(scale: float, see_through: bool = False) -> Iterator[None]:
     """For a POST_VIEW draw handler. Pulls things slightly toward the eye, to avoid z-fighting."""
     projection = gpu.matrix.get_projection_matrix()
     projection[2][3] -= abs(projection[2][3]) * 0.003 if projection[3][3] == 0 else 2e-5
+    projection[2] -= projection[3] * _LEAST_PULL
     with saved_matrices():
         gpu.matrix.load_projection_matrix(projection)
         gpu.matrix.scale_uniform(1 / scale)
