@@ -16,7 +16,7 @@ from .collision_marks import own_marks
 from .level import Level
 from .libraries import note_missing_links
 from .marker_reading import read_markers
-from .names import godot_suffix
+from .names import godot_suffix, naming_of
 from .reading import Reading
 from .reveal import may_have_geometry, revealed
 from .rules import Rules, is_animated, is_plain_mesh, rigid_shape
@@ -72,6 +72,10 @@ def current_level(scene: Scene, view_layer: ViewLayer) -> Level:
 
 def _read_bodies(scene: Scene, view_layer: ViewLayer, scale: float) -> Generator[None, None, Reading]:
     """Updates the last reading, if objects have only moved or changed shape since. Else it makes a new one."""
+    for objects in _lots(list(scene.objects)):
+        for each in objects:
+            naming_of(each.name)  # It is kept, and the rules would parse all the names at once.
+        yield
     cache, rules = runtime[LevelCache], Rules(scene, view_layer)
     yield
     structure = yield from _structure(scene, view_layer, rules, scale)
