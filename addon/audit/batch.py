@@ -4,11 +4,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..collision.tile import sorting_busy_tiles
-from ..collision.tiling import preparing_up_to
+from ..collision import batch_mode
 
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000  # An audit keeps most of what it makes, so frequent collections find little.
-_MOST_PREPARED = 150_000  # Triangles, of about 2.5 kB. The search returns to each part of a level several times.
 
 
 @contextmanager
@@ -16,7 +14,7 @@ def batch_work() -> Iterator[None]:
     thresholds = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        with preparing_up_to(_MOST_PREPARED), sorting_busy_tiles():
+        with batch_mode.switched_on():
             yield
     finally:
         gc.set_threshold(*thresholds)

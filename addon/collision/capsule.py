@@ -4,7 +4,8 @@ from collections.abc import Callable
 from math import hypot
 from typing import NamedTuple
 
-from ..vectors import Vec3, make
+from ..vectors import Vec3, add_scaled, make
+from . import batch_mode
 from .body import Body
 from .triangle import RayHit, Triangle
 from .world import World
@@ -17,6 +18,7 @@ _PARALLEL = 1 - 1e-9
 _LEAST_SPARE, _MOST_SPARE = 0.1, 0.7  # Metres cached around a query. Less is searched more often; more is slow to scan.
 _TARGET_COUNT = 12  # The spare room adapts toward holding this many triangles.
 _MOST_PROBES = 128  # Remembered at a time.
+_MOST_SCANNED = 200  # Cached triangles. Among more, the tree is faster for a probe.
 _BELOW = 0.45  # Further room, for the sweep down that ends each stride.
 
 
@@ -163,7 +165,11 @@ class Capsule:
             return known[key]
         if len(known) >= _MOST_PROBES:
             known.clear()
-        hit = known[key] = self.world.ray(origin, direction, length, mask, self.excluded)
+        if batch_mode.is_on and len(self._all) <= _MOST_SCANNED and self._holds(origin, direction, length):
+            hit = self._first_cached_hit(origin, direction, length, mask)
+        else:
+            hit = self.world.ray(origin, direction, length, mask, self.excluded)
+        known[key] = hit
         return hit
 
     def is_over_steep(self, origin: Vec3, length: float, flatness: float) -> bool:
@@ -181,6 +187,33 @@ class Capsule:
     def ray(self, origin: Vec3, direction: Vec3, length: float) -> RayHit | None:
         """A ray of any length against what blocks this capsule."""
         return self.world.ray(origin, direction, length, self.mask, self.excluded)
+
+    def expect(self, position: Vec3, height: float, spare: float) -> None:
+        """Caches the triangles within `spare` of a position, in one search for the several queries that follow."""
+        (x, y, z), radius = position, self.radius
+        self._gather(x, y, z + radius - _BELOW, z + height - radius, radius + spare, keep=True)
+
+    def _holds(self, origin: Vec3, direction: Vec3, length: float) -> bool:
+        """Whether the cached triangles are all that a ray could hit."""
+        cached_x, cached_y, bottom, top, radius = self._cached
+        for x, y, z in origin, add_scaled(origin, direction, length):
+            if not hypot(x - cached_x, y - cached_y, max(bottom - z, z - top, 0.0)) < radius - SKIN:
+                return False
+        return self._moving is self.world.moving
+
+    def _first_cached_hit(self, origin: Vec3, direction: Vec3, length: float, mask: int) -> RayHit | None:
+        (x, y, z), (to_x, to_y, to_z), first = origin, add_scaled(origin, direction, length), None
+        x_min, x_max = (x - SKIN, to_x + SKIN) if x < to_x else (to_x - SKIN, x + SKIN)
+        y_min, y_max = (y - SKIN, to_y + SKIN) if y < to_y else (to_y - SKIN, y + SKIN)
+        z_min, z_max = (z - SKIN, to_z + SKIN) if z < to_z else (to_z - SKIN, z + SKIN)
+        for t in self._all:
+            if (
+                t.x_min <= x_max and t.x_max >= x_min and t.y_min <= y_max and t.y_max >= y_min
+                and t.z_min <= z_max and t.z_max >= z_min and (hit := t.ray(origin, direction, length))
+                and t.body.is_on(mask, self.excluded) and hit.precedes(first)
+            ):  # fmt: skip
+                first = hit
+        return first
 
     def _solid_around(self, x: float, y: float, low: float, high: float, reach: float) -> list[Triangle]:
         x_min, x_max, y_min, y_max, z_min, z_max = x - reach, x + reach, y - reach, y + reach, low - reach, high + reach
@@ -204,6 +237,11 @@ class Capsule:
             spare = self._spare = min(_MOST_SPARE, max(_LEAST_SPARE, spare))
             ahead = spare / 2 / (hypot(dx, dy) + 0.01)  # Most of the room lies in the direction of travel.
             x, y, low, reach = x + dx * ahead, y + dy * ahead, low - _BELOW, reach + spare
+        return self._gather(x, y, low, high, reach, keep, solid)
+
+    def _gather(
+        self, x: float, y: float, low: float, high: float, reach: float, keep: bool, solid: bool = False
+    ) -> list[Triangle]:
         found, mask, excluded, among = self.world.near(x, y, low, high, reach), self.mask, self.excluded, self._among
         bodies = {each.body for each in found}
         passable = {body for body in bodies if not body.is_on(mask, excluded) or (among and not among(body))}

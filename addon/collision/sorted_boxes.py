@@ -6,6 +6,7 @@ from ..arrays import Array
 from .boxes import box_rows, touching
 
 _MARGIN = 1e-6
+_FEW = 20
 
 
 class SortedBoxes:
@@ -18,9 +19,11 @@ class SortedBoxes:
         self._rows = box_rows(points.min(axis=0), points.max(axis=0)).take(self._indices, axis=1)
 
     def near(self, x: float, y: float, low: float, high: float, radius: float) -> list[int]:
-        """At least the triangles within a radius of an upright segment: those whose boxes are."""
+        """At least the triangles within a radius of an upright segment."""
         low, high, radius = min(low, high), max(low, high), radius + _MARGIN
         found = touching(self._rows, (x - radius, y - radius, low - radius, x + radius, y + radius, high + radius))
-        gaps = np.maximum(self._rows.take(found, axis=1).T - (x, y, high, -x, -y, -low), 0.0)
-        indices: list[int] = self._indices.take(found[np.einsum("ij,ij->i", gaps, gaps) <= radius * radius]).tolist()
+        if len(found) > _FEW:  # Those in the corners of the query's box are dropped.
+            gaps = np.maximum(self._rows.take(found, axis=1).T - (x, y, high, -x, -y, -low), 0.0)
+            found = found[np.einsum("ij,ij->i", gaps, gaps) <= radius * radius]
+        indices: list[int] = self._indices.take(found).tolist()
         return indices

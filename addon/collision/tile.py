@@ -1,14 +1,14 @@
 """The triangles of one small region. Its `Tree` proposes some of them, and `Triangle` gives the exact answers."""
 
 from bisect import bisect
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
 
 from ..arrays import Array
 from ..vectors import Vec3
+from . import batch_mode
 from .body import Body
 from .boxes import Box, touching, widened
 from .sorted_boxes import SortedBoxes
@@ -16,18 +16,6 @@ from .tree import Tree
 from .triangle import RayHit, Triangle
 
 _FEW = 8  # The tree finds this many triangles in the time that a scan of the boxes takes.
-_may_sort = False
-
-
-@contextmanager
-def sorting_busy_tiles() -> Iterator[None]:
-    """For work that can afford the pause in which a tile is sorted. No answer changes."""
-    global _may_sort
-    usual, _may_sort = _may_sort, True
-    try:
-        yield
-    finally:
-        _may_sort = usual
 
 
 class Tile:
@@ -51,7 +39,7 @@ class Tile:
         if self._sorted:
             return [known(index) or self._prepare(index) for index in self._sorted.near(x, y, low, high, radius)]
         indices = self._tree.near(x, y, low, high, radius)
-        if _may_sort:
+        if batch_mode.is_on:
             self._proposed += len(indices) - _FEW
             if self._proposed > self.size / 2 + 20 * _FEW:
                 self._sorted = SortedBoxes(self._corners)

@@ -1,13 +1,12 @@
 """Halves space where it is asked about, until each part holds few enough triangles to be a tile."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from math import ceil, hypot, inf, log2
 from typing import cast
 
 from ..arrays import Array
 from ..vectors import Vec3
+from . import batch_mode
 from .body import Body
 from .boxes import Box, touching, widened
 from .tile import Tile
@@ -19,18 +18,8 @@ _MOST_BODIES, _MOST_TRIANGLES = 24, 2500  # These bound the time that a tile tak
 _MOST_CACHED_TRIANGLES = 400_000
 _MOST_IN_USE = 250  # Tiles.
 _MOST_PREPARED = 15_000  # Each takes five times the memory, and lengthens the pauses of the garbage collector.
+_MOST_PREPARED_IN_A_BATCH = 150_000  # Of about 2.5 kB each. An audit returns to each part of a level several times.
 _TILE_OVERHEAD = 20  # What a tile costs in itself, counted in triangles.
-
-
-@contextmanager
-def preparing_up_to(triangles: int) -> Iterator[None]:
-    """For work that asks all over a level, and that no one is waiting on from frame to frame."""
-    global _MOST_PREPARED
-    usual, _MOST_PREPARED = _MOST_PREPARED, triangles
-    try:
-        yield
-    finally:
-        _MOST_PREPARED = usual
 
 
 @dataclass(slots=True)
@@ -104,7 +93,8 @@ class Tiling:
     def _use(self, box: Box, tile: Tile) -> None:
         """Forgets in batches. Freeing as fast as making would put off the garbage collector until its job was long."""
         prepared = sum(len(each.prepared) for each in self._in_use.values())
-        if prepared > _MOST_PREPARED or len(self._in_use) > _MOST_IN_USE:
+        most = _MOST_PREPARED_IN_A_BATCH if batch_mode.is_on else _MOST_PREPARED
+        if prepared > most or len(self._in_use) > _MOST_IN_USE:
             for old in list(self._in_use)[: len(self._in_use) // 4 + 1]:
                 self._in_use.pop(old).prepared.clear()
         self._in_use[box] = tile

@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 from mathutils.bvhtree import BVHTree
 
-from footfall.addon.collision import Capsule, Cylinder, Triangle, World, tile, tree
+from footfall.addon.collision import Capsule, Cylinder, Triangle, World, batch_mode, tile, tree
+from footfall.addon.collision import capsule as capsule_module
 from footfall.addon.collision.sorted_boxes import SortedBoxes
 from footfall.addon.motion import Command, Route, RouteStep, play
 from footfall.addon.settings import Settings
@@ -101,9 +102,26 @@ def test_a_busy_tile_is_sorted_only_for_batch_work_and_the_walk_is_the_same(monk
 
     usual = walk()
     assert not made
-    with tile.sorting_busy_tiles():
+    with batch_mode.switched_on():
         assert walk() == usual
     assert made
+
+
+def test_a_probe_in_batch_work_hits_what_the_tree_would(case, monkeypatch):
+    world, _, points, rng = case
+    capsule, ray, cast = Capsule(world, 0.3), world.ray, []
+    monkeypatch.setattr(capsule_module, "_MOST_SCANNED", inf)
+    monkeypatch.setattr(world, "ray", lambda *arguments: cast.append(arguments) or ray(*arguments))
+    for point in points:
+        capsule.expect(tuple((point + rng.normal(0, 0.1, 3) - (0, 0, 0.9)).tolist()), 1.8, 0.2)
+        direction, distance = unit(rng.normal(size=3)), rng.choice([0, 0.01, 0.2, 1])
+        origin, length = tuple((point - direction * distance).tolist()), float(distance + rng.choice([0, 0.1, 2]))
+        probe = origin, tuple(direction.tolist()), length, int(rng.integers(1, 4))
+        with batch_mode.switched_on():
+            hit = capsule.probe(*probe)
+        expected = ray(*probe)
+        assert (hit and (hit[:3], hit.triangle.order)) == (expected and (expected[:3], expected.triangle.order))
+    assert len(cast) == len(points) if world.moving else 0 < len(cast) < 0.8 * len(points)
 
 
 def test_a_ray_hits_what_testing_every_triangle_would(case):

@@ -90,17 +90,23 @@ class _Detector:
         if miss.kind == "gap_too_narrow" and miss.point:  # The player first steps in front of it.
             aside = ((miss.point[0] - x) * dy - (miss.point[1] - y) * dx) / (dx * dx + dy * dy)
             x, y, _ = before = x + aside * dy, y - aside * dx, z
-        waiting = deque([trials.slide(miss.stop.position, before, (x + dx, y + dy, z), crouch)])
+        # Each slide's start, via and target, and the cell that it is for.
+        waiting: deque[tuple[Vec3, Vec3 | None, Vec3, Key | None]] = deque()
+        waiting.append((miss.stop.position, before, (x + dx, y + dy, z), None))
         seen: set[Key] = set()
         found: list[int] = []
         while waiting and len(seen) < _MOST_CELLS:
-            _, position, is_grounded, _ = waiting.popleft()
+            start, via, target, cell = waiting.popleft()
+            if cell in seen:
+                continue
+            _, position, is_grounded, _ = trials.slide(start, via, target, crouch)
+            yield
             if not is_grounded or (key := key_of(position)) in seen:
                 continue
             seen.add(key)
             if (kind := self._move_kind_at(position)) > here and not self._can_stand(position):
                 # Still on the obstacle, which is only crossed.
-                waiting.append(trials.slide(position, None, (position[0] + dx, position[1] + dy, z), crouch))
+                waiting.append((position, None, (position[0] + dx, position[1] + dy, z), None))
                 continue
             if kind > here:
                 found.append(kind)
@@ -110,8 +116,7 @@ class _Detector:
                 continue
             for right, ahead in DIRECTIONS[::2].tolist():
                 centre = ((key[0] + right + 0.5) * CELL, (key[1] + ahead + 0.5) * CELL, z)
-                waiting.append(trials.slide(position, None, centre, crouch))
-            yield
+                waiting.append((position, None, centre, (key[0] + right, key[1] + ahead, key[2])))
         return None
 
     def _abler_trials(self, limit: float) -> Trials:

@@ -34,6 +34,8 @@ _SPARES = (0.002, 0.008, 0.04)
 _STRIDES = 2  # Toward one point. After sliding along a wall, the next stride aims anew.
 _ARRIVED = 0.02
 _LEAST_PROGRESS = 0.08
+_BESIDE = 0.1  # How far a slide usually strays from its line.
+_MOST_RESTS = 2048  # Remembered at a time.
 
 
 class End(IntEnum):
@@ -102,6 +104,7 @@ class Trials:
         """`player` tells apart the players who share a cache."""
         self.bot, self._motor, self._geometry, self.cache, self._player = bot, bot.motor, geometry, cache, player
         self._paid: set[tuple[float, ...]] = set()
+        self._rests: dict[tuple[Vec3, bool, bool], PlayerState | None] = {}
         self.played = 0  # How many were not in the cache.
 
     def rollout_at(self, position: Vec3, crouch: bool = False, keys: frozenset[str] = frozenset()) -> Rollout | None:
@@ -207,7 +210,10 @@ class Trials:
         return Outcome.of_numbers(found)
 
     def _slide(self, start: Vec3, via: Vec3 | None, target: Vec3, crouch: bool) -> _Answer:
-        state, motor = self._resting_at(start, crouch), self._motor
+        motor, (x, y, z) = self._motor, start
+        dx, dy = (target[0] - x) / 2, (target[1] - y) / 2
+        motor.capsule.expect((x + dx, y + dy, z), motor.standing_height, hypot(dx, dy) + _BESIDE)
+        state = self._resting_at(start, crouch)
         position, footing, wall, stops = start, state and state.footing, None, []
         for x, y, _ in (via or start, target):
             for _ in range(_STRIDES):
@@ -227,7 +233,14 @@ class Trials:
         return (*stops[0], *stops[1], footing is not None, *(() if wall is None else (wall,))), [start, *stops]
 
     def _resting_at(self, position: Vec3, crouch: bool = False, landing: bool = False) -> PlayerState | None:
-        """A walking player can stand on some edges that a `landing` one slides off."""
+        """Many trials begin at one place. A walking player can stand on some edges that a `landing` one slides off."""
+        if (key := (position, crouch, landing)) not in self._rests:
+            if len(self._rests) >= _MOST_RESTS:
+                self._rests.clear()
+            self._rests[key] = self._come_to_rest(*key)
+        return self._rests[key]
+
+    def _come_to_rest(self, position: Vec3, crouch: bool, landing: bool) -> PlayerState | None:
         motor, lowest = self._motor, self.bot.reach.lowest_height
         rest, _, hit = motor.capsule.sweep(add_scaled(position, UP, _HOVER), lowest, (0.0, 0.0, -3 * _HOVER))
         footing = hit and motor.ground.find(rest, lowest, hit, rest[2], standing=False)

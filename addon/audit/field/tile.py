@@ -14,6 +14,7 @@ from .nodes import DIRECTIONS, NEAR_MISS, NODE, TILE, Profile, step_between
 _BORDER = 2  # Columns around a tile. They show what lies beside its outermost nodes.
 _SIDE = TILE + 2 * _BORDER
 _STEPS = DIRECTIONS @ (_SIDE, 1)
+_DIAGONALS = 0b10101010  # As bits, by the index in `DIRECTIONS`.
 _SPARE_HEADROOM = 0.05  # A lintel between two columns is up to 3 cm lower than it looks from them.
 _LEAST_LEAN = 0.75  # The contact normal's Z, over the face's, down to which a lip is firm.
 
@@ -36,7 +37,8 @@ def column_places(first: tuple[int, int], spacing: float) -> Array:
 def build_tile(source: TileSource, profile: Profile) -> Array:
     """Sorted by column. In each column the full nodes come first, from the bottom up, and then the slim ones."""
     grid = ColumnGrid(source.corners, (source.first[0] - _BORDER, source.first[1] - _BORDER), _SIDE, profile.spacing)
-    full, slim = (_nodes(grid, source, profile, radius) for radius in (profile.radius, profile.slim_radius))
+    places = column_places(source.first, profile.spacing)
+    full, slim = (_nodes(grid, places, source, profile, radius) for radius in (profile.radius, profile.slim_radius))
     counts = np.bincount(full["column"], minlength=_SIDE**2)
     index = np.cumsum(counts) - counts, counts
     _firm_up_noses(full, index, profile)
@@ -51,7 +53,7 @@ def build_tile(source: TileSource, profile: Profile) -> Array:
     return nodes.take(np.argsort(nodes["column"], kind="stable"))
 
 
-def _nodes(grid: ColumnGrid, source: TileSource, profile: Profile, radius: float) -> Array:
+def _nodes(grid: ColumnGrid, places: Array, source: TileSource, profile: Profile, radius: float) -> Array:
     spans = grid.spans(radius)
     feet, top = spans.floor - radius, spans.roof + radius - profile.lowest
     kept = np.flatnonzero(top - feet > -(NEAR_MISS + 0.01) * profile.lowest)  # Lower ones are not even near misses.
@@ -59,10 +61,10 @@ def _nodes(grid: ColumnGrid, source: TileSource, profile: Profile, radius: float
     column, triangle, feet, top = spans.column[kept], spans.triangle[kept], feet[kept], top[kept]
     level = spans.contact[kept]
     is_void = triangle < 0
-    normal = np.vstack([grid.normals, (0.0, 0.0, 0.0)])[triangle]
-    anchor = np.vstack([source.corners[:, 0], (0.0, 0.0, 0.0)])[triangle]
+    normal = np.vstack([grid.normals, (0.0, 0.0, 0.0)]).take(triangle, axis=0)
+    anchor = np.vstack([source.corners[:, 0], (0.0, 0.0, 0.0)]).take(triangle, axis=0)
     is_fatal, faces_up = np.append(source.is_fatal, False)[triangle], np.append(grid.faces_up, True)[triangle]
-    place = (np.column_stack(np.divmod(column, _SIDE)) + source.first + 0.5 - _BORDER) * profile.spacing
+    place = places.take(column, axis=0)
     lean = (feet + radius - level) / radius
     on_face = np.abs(lean - normal[:, 2]) < 2e-3
     standable = (normal[:, 2] >= profile.walkable) & ~is_fatal
@@ -78,7 +80,8 @@ def _nodes(grid: ColumnGrid, source: TileSource, profile: Profile, radius: float
     tread = is_roomy & (normal[:, 2] >= profile.tread) & np.append(source.is_steppable, False)[triangle]
     nodes["column"], nodes["triangle"], nodes["feet"], nodes["top"] = column, triangle, feet, top
     nodes["level"], nodes["slope"], nodes["ground"] = np.where(is_void, -FAR, level), slope, -1
-    nodes["plane"] = np.where(standable | steep, anchor[:, 2] + ((place - anchor[:, :2]) * slope).sum(axis=1), level)
+    rise = (place[:, 0] - anchor[:, 0]) * slope[:, 0] + (place[:, 1] - anchor[:, 1]) * slope[:, 1]
+    nodes["plane"] = np.where(standable | steep, anchor[:, 2] + rise, level)
     nodes["flags"] = (
         standable * n.STANDABLE | firm * n.FIRM | (room > 0.002) * n.FITS | low * n.LOW | is_void * n.VOID
         | is_fatal * n.FATAL | steep * n.STEEP | (standable & on_face & ~faces_up) * n.BACK | gate * n.GATE
@@ -119,15 +122,17 @@ def _void_outside(nodes: Array, spans: Array, profile: Profile) -> None:
 
 
 def _is_inner(columns: Array, border: int = _BORDER) -> Array:
-    i, j = np.divmod(columns, _SIDE)
-    return np.asarray((np.minimum(i, j) >= border) & (np.maximum(i, j) < _SIDE - border))
+    is_inner = np.zeros((_SIDE, _SIDE), bool)
+    is_inner[border:-border, border:-border] = True
+    return np.asarray(is_inner.take(columns))
 
 
 def _beside(columns: Array, steps: Array, index: tuple[Array, Array]) -> tuple[Array, Array, Array]:
     """For each full node in the columns at these offsets: which of `columns` it is beside, in which way, and itself."""
     others = (columns.astype(np.int64)[:, None] + steps).ravel()
     pair, other = ranges(index[0][others], index[1][others])
-    return *np.divmod(pair, len(steps)), other
+    own = pair // len(steps)
+    return own, pair - own * len(steps), other
 
 
 def _firm_up_noses(full: Array, index: tuple[Array, Array], profile: Profile) -> None:
@@ -152,44 +157,49 @@ def _connect(full: Array, index: tuple[Array, Array], profile: Profile) -> Array
     inner = full.compress(_is_inner(full["column"]))
     floored = np.flatnonzero(inner["flags"] & (n.VOID | n.FITS) == n.FITS)
     own, way, other = _beside(inner["column"][floored], _STEPS, index)
-    own = floored[own]
-    feet, other_feet, other_flags = inner["feet"][own], full["feet"][other], full["flags"][other]
-    overlaps = (full["top"][other] > feet) & (inner["top"][own] > other_feet) & (other_flags & n.FITS > 0)
+    own = floored.take(own)
+    feet, other_feet, other_flags = inner["feet"].take(own), full["feet"].take(other), full["flags"].take(other)
+    overlaps = (full["top"].take(other) > feet) & (inner["top"].take(own) > other_feet) & (other_flags & n.FITS > 0)
+    kept = np.flatnonzero(overlaps)
     own, way, other, feet, other_feet, other_flags = (
-        each[overlaps] for each in (own, way, other, feet, other_feet, other_flags)
+        each.take(kept) for each in (own, way, other, feet, other_feet, other_flags)
     )
+    slot = own * 8 + way
 
     def by_way(chosen: Array) -> Array:
-        table = np.zeros((len(inner), 8), bool)
-        table[own[chosen], way[chosen]] = True
-        return table
+        """A byte for each node, with a bit for each direction."""
+        table = np.zeros(len(inner) * 8, bool)
+        table[slot[chosen]] = True
+        return np.packbits(table, bitorder="little")
 
-    both = inner["flags"][own] & other_flags
+    both = inner["flags"].take(own) & other_flags
     firm = np.flatnonzero(both & n.FIRM)
-    start, end = inner.take(own[firm]), full.take(other[firm])
-    rise = np.abs(step_between(start, end, DIRECTIONS[way[firm]] * profile.spacing))
+    start, end = (
+        {name: nodes[name].take(rows, axis=0) for name in ("plane", "slope", "top", "level", "flags")}
+        for nodes, rows in ((inner, own.take(firm)), (full, other.take(firm)))
+    )
+    rise = np.abs(step_between(start, end, (DIRECTIONS * profile.spacing).take(way.take(firm), axis=0)))
     room = np.minimum(start["top"], end["top"]) - np.maximum(start["level"], end["level"])
     needed = np.where((start["flags"] | end["flags"]) & n.LOW, 0, profile.standing - profile.lowest) + _SPARE_HEADROOM
     is_step = (both[firm] & n.TREAD > 0) & (np.maximum(rise, np.abs(start["level"] - end["level"])) <= profile.step)
     smooth = firm[(rise <= profile.roll) | (is_step & (room >= needed))]
     # Only the sides and diagonals of a whole square are trusted: two columns alone may lie across a closed gap.
-    smooth = smooth[_in_a_square(by_way(smooth))[own[smooth], way[smooth]]]
+    smooth = smooth[_in_a_square(by_way(smooth)).take(own.take(smooth)) >> way.take(smooth) & 1 > 0]
     inner["ground"][own[smooth], way[smooth]] = np.minimum(other[smooth] - index[0][full["column"][other[smooth]]], 127)
 
     flags = inner["flags"]
     has_floor = flags & (n.VOID | n.FITS | n.FATAL) == n.FITS
-    is_lowest = has_floor & (flags & n.STANDABLE == 0) & ~by_way(other_feet < feet - 1e-3).any(axis=1)
-    is_cramped = has_floor & ~_in_a_square(by_way(other_feet < feet + profile.radius + profile.spacing)).any(axis=1)
-    is_plain = (inner["ground"] >= 0).all(axis=1) & (np.bincount(own, minlength=len(inner)) == 8)
+    is_lowest = has_floor & (flags & n.STANDABLE == 0) & (by_way(other_feet < feet - 1e-3) == 0)
+    is_cramped = has_floor & (_in_a_square(by_way(other_feet < feet + profile.radius + profile.spacing)) == 0)
+    is_plain = (by_way(smooth) == 0xFF) & (np.bincount(own, minlength=len(inner)) == 8)
     inner["flags"] = flags | is_lowest * n.WEDGE | is_cramped * n.CRAMPED | is_plain * n.PLAIN
     return inner
 
 
-def _in_a_square(is_open: Array) -> Array:
-    diagonal = is_open[:, 1::2] & is_open[:, 0::2] & np.roll(is_open[:, 0::2], -1, axis=1)
-    found = np.empty_like(is_open)
-    found[:, 1::2], found[:, 0::2] = diagonal, diagonal | np.roll(diagonal, 1, axis=1)
-    return found
+def _in_a_square(ways: Array) -> Array:
+    """Of the directions in each byte, the diagonals that have both sides too, and those sides."""
+    diagonals = ways & ways << 1 & (ways >> 1 | ways << 7) & _DIAGONALS
+    return np.asarray(diagonals | diagonals >> 1 | diagonals << 1 | diagonals >> 7)
 
 
 def _needed_slim(slim: Array, full: Array, index: tuple[Array, Array], profile: Profile) -> Array:
