@@ -36,8 +36,9 @@ class Child:
         self._process.wait()
 
     def is_running(self) -> bool:
-        if self.status is None and self._process.poll() is not None:
-            self.status, self.out, self.err = self._process.returncode, *map(_read_and_close, self._logs)
+        with signals_deferred():  # An exception inside `poll` can leave its lock held, and `wait` would never return.
+            if self.status is None and self._process.poll() is not None:
+                self.status, self.out, self.err = self._process.returncode, *map(_read_and_close, self._logs)
         return self.status is None
 
 

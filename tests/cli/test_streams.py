@@ -134,6 +134,36 @@ subprocess.Popen = Popen
 
 @on_linux
 @pytest.mark.parametrize(("name", "status"), [("SIGTERM", 143), ("SIGINT", 130)])
+def test_a_signal_that_comes_as_a_job_is_polled_ends_the_command(name, status):
+    """An exception just after `Popen.poll` has taken its lock would leave that held."""
+    save_levels(400)
+    script = f"""
+{HEEDS_CTRL_C}
+import subprocess, threading
+class Lock:
+    def __init__(self):
+        self.own = threading.Lock()
+        self.release = self.own.release
+    def acquire(self, blocking):
+        is_taken = self.own.acquire(blocking)
+        signal.raise_signal(signal.{name})
+        return is_taken
+    def __enter__(self):
+        assert self.own.acquire(False), "deadlock"
+    def __exit__(self, *_):
+        self.release()
+class Popen(subprocess.Popen):
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self._waitpid_lock = Lock()
+subprocess.Popen = Popen
+{PROGRAM[-1]}"""
+    done = subprocess.run([*PROGRAM[:-1], script, *AUDIT, "--jobs", "2", "--budget", "60s"], capture_output=True)
+    assert (done.returncode, done.stderr) == (status, b"")
+
+
+@on_linux
+@pytest.mark.parametrize(("name", "status"), [("SIGTERM", 143), ("SIGINT", 130)])
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_an_interrupted_audit_saves_its_cache(name, status, jobs):
     save_levels(4000)
