@@ -18,7 +18,7 @@ _PARALLEL = 1 - 1e-9
 _LEAST_SPARE, _MOST_SPARE = 0.1, 0.7  # Metres cached around a query. Less is searched more often; more is slow to scan.
 _TARGET_COUNT = 12  # The spare room adapts toward holding this many triangles.
 _MOST_PROBES = 128  # Remembered at a time.
-_MOST_SCANNED = 200  # Cached triangles. Among more, the tree is faster for a probe.
+_MOST_SCANNED = 200  # Cached triangles. It bounds the cost of a probe that skips the tree.
 _BELOW = 0.45  # Further room, for the sweep down that ends each stride.
 
 

@@ -6,7 +6,7 @@ from ..arrays import Array
 from .boxes import box_rows, touching
 
 _MARGIN = 1e-6
-_FEW = 20
+_FEW = 20  # Boxes. So few are not worth a second test.
 
 
 class SortedBoxes:

@@ -181,6 +181,15 @@ class Blender:
         self.key(key)
         self.wait_for("session() is None")
 
+    def colours_at(self, name, *points):
+        """Where these points of the scene are in a screenshot."""
+        places = self.ask(f"""
+            from bpy_extras.view3d_utils import location_3d_to_region_2d as project
+            [project(region(), space().region_3d, each) + Vector((region().x, region().y)) for each in {points}]
+        """)
+        pixels = self.screenshot(name)
+        return [pixels[HEIGHT - 1 - round(y), round(x)] for x, y in places]
+
     def screenshot(self, name):
         """Returns the screen's pixels, and keeps a picture of them where FOOTFALL_SCREENSHOTS says."""
         self.settle()

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from support.house import GOALS, SPAWN, build_house
-from support.window import HEIGHT
 
 pytestmark = pytest.mark.window
 
@@ -60,15 +59,6 @@ def click(blender, share, y):
     blender.click(x + 15 + share * (width - 55), y)
 
 
-def colours_at(blender, name, *points):
-    places = blender.ask(f"""
-        from bpy_extras.view3d_utils import location_3d_to_region_2d as project
-        [project(region(), space().region_3d, each) + Vector((region().x, region().y)) for each in {points}]
-    """)
-    pixels = blender.screenshot(name)
-    return [pixels[HEIGHT - 1 - round(y), round(x)] for x, y in places]
-
-
 def is_grey(colour):
     return np.ptp(colour) < 15
 
@@ -80,8 +70,8 @@ def under_list(first_row, rows):
 
 def test_a_finding_shows_its_figure_selects_its_faces_and_is_covered_with_a_ramp(blender):
     audit_house(blender, steps=8)
-    floor, seam, hole, tread = colours_at(
-        blender, "answers-floor", (6.25, 5.25, 0), (6, 5, 0), (1.5, 4.4, 0), (9, 4.3, 1.08)
+    floor, seam, hole, tread = blender.colours_at(
+        "answers-floor", (6.25, 5.25, 0), (6, 5, 0), (1.5, 4.4, 0), (9, 4.3, 1.08)
     )
     assert floor[1] > floor[0] + 50 and np.abs(floor - seam).max() < 25 and is_grey(hole) and is_grey(tread)
     kinds = blender.ask(f"[each.kind for each in {AUDIT}.last.report.findings]")
@@ -115,13 +105,13 @@ def test_times_are_listed_drawn_and_watched_and_sight_follows_the_object_and_the
     switch = chosen_rows(blender)[0]
     click(blender, 0.56, switch)
     blender.wait_for(f"{PAINT}.colouring.is_scale")
-    near, far = colours_at(blender, "answers-time", (0.5, 2.4, 0), (3, 9.6, 2.88))
+    near, far = blender.colours_at("answers-time", (0.5, 2.4, 0), (3, 9.6, 2.88))
     assert near[0] > near[2] + 40 and far[2] > far[0]
     first = chosen_rows(blender)[1]
     behind_the_wall = (4, 0.05, 0)
-    assert is_grey(*colours_at(blender, "answers-time", behind_the_wall))
+    assert is_grey(*blender.colours_at("answers-time", behind_the_wall))
     click(blender, 0.97, switch)
-    assert not is_grey(*colours_at(blender, "answers-through", behind_the_wall))
+    assert not is_grey(*blender.colours_at("answers-through", behind_the_wall))
     click(blender, 0.97, switch)
     click(blender, 0.5, first - ROW)
     assert blender.ask(f"{MANAGER}.footfall_goals[{MANAGER}.footfall_goal].name") == "Bell"
@@ -139,7 +129,7 @@ def test_times_are_listed_drawn_and_watched_and_sight_follows_the_object_and_the
     blender.ask("bpy.context.view_layer.objects.active = bpy.data.objects['Chest']; area().tag_redraw()")
     blender.wait_for(f"{PAINT} is not None and {PAINT}.colouring.title == 'Chest'")
     points = (7, 1.5, 0), (3.5, 1, 0), (4, 6, 0)
-    seen, hidden, distant = colours_at(blender, "answers-sight", *points)
+    seen, hidden, distant = blender.colours_at("answers-sight", *points)
     assert seen[0] > seen[2] + 80 and hidden[2] > hidden[0] and np.abs(distant - seen).max() < 25
     blender.ask("""
         own = bpy.context.scene.footfall.weather
@@ -150,5 +140,5 @@ def test_times_are_listed_drawn_and_watched_and_sight_follows_the_object_and_the
         own.state_editor.state, own.state_editor.visibility, own.time_of_day = "fog", 5, 12
     """)
     blender.wait_for(f"{PAINT}.colouring.keys[1][0] == 'Beyond 5 m sight'")
-    still_seen, _, lost = colours_at(blender, "answers-sight-fog", *points)
+    still_seen, _, lost = blender.colours_at("answers-sight-fog", *points)
     assert still_seen[0] > still_seen[2] + 80 and lost[2] > lost[0] + 50

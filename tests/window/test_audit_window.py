@@ -130,17 +130,14 @@ def test_the_floors_colour_is_whole_from_far_away_and_a_roof_still_hides_it(blen
     blender.ask("space().overlay.show_floor = space().overlay.show_axis_x = space().overlay.show_axis_y = False")
 
     def painted(distance, xs, ys, z):
-        places = blender.ask(f"""
-            from bpy_extras.view3d_utils import location_3d_to_region_2d as project
+        blender.ask(f"""
             own, space().lens = space().region_3d, 250
             own.view_perspective, own.view_location, own.view_distance = "PERSP", (0, 0, 0), {distance}
             own.view_rotation = mathutils.Euler((0.3, 0, 0.4)).to_quaternion()
             own.update()
-            corner = Vector((region().x, region().y))
-            [project(region(), own, (x, y, {z})) + corner for x in {xs} for y in {ys}]
         """)
-        x, y = np.rint(places).astype(int).T
-        return green(blender.screenshot(f"audit-from-{distance}")[::-1][None, y, x]) / len(x)
+        colours = blender.colours_at(f"audit-from-{distance}", *((x, y, z) for x in xs for y in ys))
+        return green(np.array([colours])) / len(colours)
 
     assert [painted(distance, range(-18, -9), range(-14, 19), 0) for distance in (500, 700, 900)] == [1, 1, 1]
     assert painted(300, range(8, 17), range(8, 17), 4) == 0
